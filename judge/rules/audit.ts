@@ -1,0 +1,23 @@
+import type { Policy } from "./policy.ts";
+import type { Objection } from "./scan.ts";
+
+export interface UsedAxiom {
+  name: string;
+  /** False for an axiom that the submission declared, whatever it is called. */
+  trusted: boolean;
+}
+
+function describe({ name, trusted }: UsedAxiom): Objection {
+  if (name === "sorryAx") {
+    const message = "The proof is incomplete: it rests on `sorryAx`, which Lean puts in place of a missing step.";
+    return { code: "uses-sorry", message };
+  }
+  const origin = trusted ? "is not permitted here" : "was added while the proof ran";
+  return { code: "forbidden-axiom", message: `The proof rests on the axiom \`${name}\`, which ${origin}.` };
+}
+
+export function forbiddenAxioms(axioms: UsedAxiom[], policy: Policy): Objection[] {
+  return axioms
+    .filter(({ name, trusted }) => !trusted || name === "sorryAx" || !policy.axioms.includes(name))
+    .map(describe);
+}

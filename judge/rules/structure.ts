@@ -1,0 +1,111 @@
+import * as z from "zod";
+import { errorFindings, leanMessagesSchema } from "./messages.ts";
+import type { Policy } from "./policy.ts";
+import { objectionTo } from "./scan.ts";
+import type { Assembly } from "./template.ts";
+import { type Span, TextMap } from "./text.ts";
+import type { Finding } from "./verdict.ts";
+
+const offset = z.int().min(0);
+
+/** One command as Lean's parser read it, before any of it has run. Offsets count bytes. */
+export const parsedCommandSchema = z.object({
+  start: offset,
+  stop: offset,
+  /** Where the next token starts. */
+  next: offset,
+  messages: leanMessagesSchema,
+  uses: z.array(
+    z.object({
+      role: z.enum(["keyword", "name", "text", "option", "attribute", "command", "straddle"]),
+      text: z.string(),
+      ranges: z.array(z.tuple([offset, offset])),
+    }),
+  ),
+});
+export type ParsedCommand = z.infer<typeof parsedCommandSchema>;
+
+const maxFindings = 500;
+
+/** An assembled file, for reading Lean's reports against. */
+export class SubmittedFile {
+  readonly path: string;
+  readonly assembly: Assembly;
+  private readonly map: TextMap;
+
+  constructor(path: string, assembly: Assembly) {
+    this.path = path;
+    this.assembly = assembly;
+    this.map = new TextMap(assembly.text);
+  }
+
+  /** The first line of the proof: the place for a finding about the proof as a whole. */
+  private proofStart(): Span {
+    const { text, body } = this.assembly;
+    const start = body.stop - text.slice(body.start).trimStart().length;
+    return this.restOfLine(start);
+  }
+
+  private restOfLine(start: number): Span {
+    const stop = this.assembly.text.indexOf("\n", start);
+    return { start, stop: stop < 0 ? this.assembly.text.length : stop };
+  }
+
+  finding(code: string, message: string, span = this.proofStart()): Finding {
+    return { code, message, path: this.path, ...this.map.place(span) };
+  }
+
+  /** An error that Lean puts on the problem's own text moves to the proof. */
+  errors(messages: ParsedCommand["messages"], code: string): Finding[] {
+    const settle = (span: Span): Span =>
+      this.assembly.spans.some(({ start, stop }) => span.start <= stop && start <= span.stop)
+        ? span
+        : this.proofStart();
+    return errorFindings(messages, { code, path: this.path }, this.map, settle);
+  }
+
+  /** Whether this is the command that holds the body. */
+  isTheorem(command: ParsedCommand): boolean {
+    return this.map.fromByte(command.next) >= this.assembly.body.start;
+  }
+
+  private misplacement(command: ParsedCommand): Finding[] {
+    const { text, spans, body } = this.assembly;
+    const [start, stop, next] = [command.start, command.stop, command.next].map((byte) => this.map.fromByte(byte)) as [
+      number,
+      number,
+      number,
+    ];
+    const helpers = spans.find(({ name }) => name === "helpers");
+    const swallowsStatement = this.isTheorem(command) && (stop < body.start || start >= body.start);
+    if (helpers && ((start < helpers.stop && stop > helpers.stop) || swallowsStatement)) {
+      const message = "This runs on into the theorem. Everything in the helper region must be complete by its end.";
+      return [this.finding("helper-overrun", message, this.restOfLine(Math.min(start, helpers.stop)))];
+    }
+    if (!this.isTheorem(command)) return [];
+    if (next < text.length) {
+      const message =
+        "Lean reads the proof as ending before this. Nothing may follow the proof, and tactics must be indented.";
+      return [this.finding("text-after-proof", message, this.restOfLine(next))];
+    }
+    return body.start === body.stop ? [this.finding("empty-proof", "There is no proof after `by`.")] : [];
+  }
+
+  /** Everything that keeps a command from being run. */
+  objections(command: ParsedCommand, policy: Policy): Finding[] {
+    const byPolicy = command.uses.flatMap((use) => {
+      const objection = objectionTo(use, policy);
+      if (!objection) return [];
+      return use.ranges.map(([start, stop]) =>
+        this.finding(objection.code, objection.message, {
+          start: this.map.fromByte(start),
+          stop: this.map.fromByte(stop),
+        }),
+      );
+    });
+    const byParser = this.errors(command.messages, "syntax-error");
+    return [...byPolicy, ...(byParser.length > 0 ? byParser : this.misplacement(command))]
+      .sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0))
+      .slice(0, maxFindings);
+  }
+}

@@ -1,0 +1,138 @@
+import * as z from "zod";
+import { claimPath, leanNameSource, type ProofProblem } from "./problem.ts";
+import type { Span } from "./text.ts";
+import { type Claim, claims, invalid } from "./verdict.ts";
+
+/** All that is taken from a contributor. For a bounded answer, `body` is the text of answer.json. */
+export const submissionSchema = z.object({
+  claim: z.enum(claims),
+  body: z.string(),
+  helpers: z.string().optional(),
+  answer: z.string().optional(),
+});
+export type Submission = z.infer<typeof submissionSchema>;
+
+export type SlotName = "helpers" | "answer" | "body";
+
+/** A Lean file as trusted text with gaps. The body is always the last gap. */
+export interface Template {
+  path: string;
+  /** The text that decides the imports. */
+  header: string;
+  slots: { before: string; name: SlotName; placeholder: string }[];
+  suffix: string;
+  /** Everything before this offset is the same for every submission. */
+  boundary: number;
+}
+
+const emptyHelpers = `-- BEGIN HELPERS: your own lemmas, definitions and instances go between these lines
+
+-- END HELPERS
+`;
+
+/**
+ * Where the code starts, past any leading comments. This only finds a name or a slot to offer;
+ * Lean's parser and kernel check whatever comes of it.
+ */
+function codeStart(statement: string): number {
+  let depth = 0;
+  for (const { 0: token, index } of statement.matchAll(/\/-[-!]?|-\/|--|\S/g)) {
+    if (token.startsWith("/-")) depth++;
+    else if (depth > 0) depth -= token === "-/" || (token === "--" && statement[index + 2] === "/") ? 1 : 0;
+    else if (token !== "--") return index;
+    else return statement.includes("\n", index) ? after(statement, statement.indexOf("\n", index)) : 0;
+  }
+  return 0;
+}
+
+function after(statement: string, offset: number): number {
+  return offset + codeStart(statement.slice(offset));
+}
+
+/** The offset of the `sorry` in the statement's `answer(sorry)`. */
+function answerOffset(statement: string): number | undefined {
+  const start = codeStart(statement);
+  const slot = /\banswer\(\s*sorry(?=\s*\))/.exec(statement.slice(start));
+  return slot ? start + slot.index + slot[0].length - "sorry".length : undefined;
+}
+
+/** The theorem's name as the statement spells it. */
+export function writtenName(problem: ProofProblem): string | undefined {
+  const code = problem.lean_statement.slice(codeStart(problem.lean_statement));
+  return new RegExp(String.raw`(?:^|[\s\]])(?:theorem|lemma)\s+(${leanNameSource})`, "u").exec(code)?.[1];
+}
+
+function disproofStatement(problem: ProofProblem): string {
+  const name = writtenName(problem);
+  if (name === undefined || answerOffset(problem.lean_statement) !== undefined) {
+    const cause = name === undefined ? "its theorem has no name" : "it asks for an answer";
+    throw invalid("no-disproof", `${problem.id} cannot be disproved, because ${cause}.`);
+  }
+  // The option keeps an `include`d section variable from becoming a hypothesis of the disproof.
+  return `set_option deprecated.oldSectionVars true in\ntheorem ${name}.disproof : ¬ type_of% @${name} := by\n  sorry`;
+}
+
+export function templateOf(problem: ProofProblem, claim: Claim = "proof"): Template {
+  const imports = problem.lean_imports.map((module) => `import ${module}`).join("\n");
+  const preamble = problem.lean_preamble ?? "";
+  const refuted = claim === "disproof" ? problem.lean_statement : "";
+  const lead = [imports, preamble, refuted].flatMap((part) => (part ? `${part}\n\n` : [])).join("");
+  const statement = claim === "disproof" ? disproofStatement(problem) : problem.lean_statement;
+  const sorryEnd = statement.trimEnd().length;
+  const bodyStart = statement.slice(0, sorryEnd - "sorry".length).trimEnd().length;
+
+  const slots: Template["slots"] = [];
+  let pending = lead;
+  const open = (text: string, name: SlotName, placeholder: string): void => {
+    slots.push({ before: pending + text, name, placeholder });
+    pending = "";
+  };
+  if (problem.helpers) {
+    open("", "helpers", emptyHelpers);
+    pending = "\n";
+  }
+  const answer = answerOffset(statement);
+  if (answer !== undefined) open(statement.slice(0, answer), "answer", "sorry");
+  const resume = answer === undefined ? 0 : answer + "sorry".length;
+  open(statement.slice(resume, bodyStart), "body", statement.slice(bodyStart, sorryEnd));
+
+  const postamble = problem.lean_postamble ? `\n\n${problem.lean_postamble}` : "";
+  return {
+    path: claimPath(problem.id, claim),
+    header: /^\s*(?:module|prelude)\b|\bimport\s/m.test(preamble) ? `${imports}\n\n${preamble}\n` : `${imports}\n`,
+    slots,
+    suffix: `${statement.slice(sorryEnd)}${postamble}\n`,
+    boundary: lead.length,
+  };
+}
+
+export interface Assembly {
+  /** The file up to the end of the body. */
+  text: string;
+  /** The whole file. */
+  file: string;
+  spans: (Span & { name: SlotName })[];
+  body: Span;
+}
+
+/** Fills the gaps of the trusted text. A gap with no value keeps its placeholder. */
+export function assemble(template: Template, values: Partial<Record<SlotName, string>> = {}): Assembly {
+  let text = "";
+  let body: Span = { start: 0, stop: 0 };
+  const spans = template.slots.map(({ before, name, placeholder }) => {
+    const start = text.length + before.length;
+    text += before + (values[name] ?? placeholder);
+    body = { start, stop: text.length };
+    return { name, ...body };
+  });
+  return { text, file: text + template.suffix, spans, body };
+}
+
+export function unsolvedFile(problem: ProofProblem, claim: Claim = "proof"): string {
+  return assemble(templateOf(problem, claim)).file;
+}
+
+/** An answer that is plain data, and so may go into the trusted statement. */
+export function isDataAnswer(answer: string): boolean {
+  return /^[ \n]*(?:True|False|-?\d{1,1000})[ \n]*$/.test(answer);
+}
