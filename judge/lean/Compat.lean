@@ -1,0 +1,82 @@
+import Lean
+
+/-! Every call whose name or shape differs between Lean releases. -/
+namespace Proofgate
+open Lean Elab Command
+
+/-- Keeps the first command or term that this Lean can elaborate. -/
+syntax "#first " sepBy1(command, "#or") : command
+
+elab_rules : command
+  | `(#first $[$choices]#or*) => do
+    for choice in choices.pop do
+      let before ← get
+      withScope (fun scope => { scope with opts := scope.opts.setBool `Elab.async false }) do
+        try elabCommand choice catch error => logException error
+      unless (← get).messages.hasErrors do return
+      set before
+    elabCommand choices.back!
+
+#first
+/-- Type-checks a declaration with no limit of the kernel's own: the supervisor sets the limits. -/
+def addChecked (env : Kernel.Environment) (declaration : Declaration) :
+    Except Kernel.Exception Kernel.Environment :=
+  env.addDeclCore 0 0 declaration none
+#or
+def addChecked (env : Kernel.Environment) (declaration : Declaration) :
+    Except Kernel.Exception Kernel.Environment :=
+  env.addDeclCore 0 declaration none
+
+def loadNativeCode (dynlibs : Array String) (plugins : Array (String × Option String)) : IO Unit := do
+  for path in dynlibs do Lean.loadDynlib path
+  withImporting do
+    for (path, _entry) in plugins do
+      (by first | exact Lean.loadPlugin path _entry | exact Lean.loadPlugin path)
+
+/-- Writes constants as a module that other Lean tools can import. -/
+def writeConstants (path : System.FilePath) (name : Name) (imports : Array Import)
+    (constants : Array ConstantInfo) : IO Unit :=
+  saveModuleData path name
+    { isModule := false, imports, constants, constNames := constants.map (·.name),
+      extraConstNames := #[], entries := #[] }
+
+/-! Snapshots only save time. Where Lean has none, saving fails and the caller imports as usual. -/
+
+#first
+/-- The files behind `regions`. A run of files from one module may point into each other. -/
+def regionPaths (regions : Array CompactedRegion) : Array String :=
+  regions.map (·.filePath.toString)
+#or
+def regionPaths (_ : Array CompactedRegion) : Array String := #[]
+
+#first
+unsafe def saveSnapshot {α : Type} (path : System.FilePath) (key : Name) (data : α)
+    (below : Array CompactedRegion) : IO Unit := do
+  Runtime.forget (← CompactedRegion.save path key data below none (allowClosures := true))
+#or
+unsafe def saveSnapshot {α : Type} (_ : System.FilePath) (_ : Name) (_ : α)
+    (_ : Array CompactedRegion) : IO Unit :=
+  throw (.userError "this Lean has no snapshots")
+
+#first
+unsafe def readSnapshot (α : Type) (path : System.FilePath) (below : Array CompactedRegion) :
+    IO (α × CompactedRegion) :=
+  CompactedRegion.read path below
+#or
+unsafe def readSnapshot (α : Type) (_ : System.FilePath) (_ : Array CompactedRegion) :
+    IO (α × CompactedRegion) :=
+  throw (.userError "this Lean has no snapshots")
+
+#first
+def modulesWithInitializers (env : Environment) : Array Nat := getRegularInitAttrModIdxs env
+#or
+def modulesWithInitializers (_ : Environment) : Array Nat := #[]
+
+#first
+unsafe def runInitializers (env : Environment) (modules : Array Nat) (options : Options) : IO Unit :=
+  withImporting (runInitAttrsForModules env modules options)
+#or
+unsafe def runInitializers (_ : Environment) (_ : Array Nat) (_ : Options) : IO Unit :=
+  throw (.userError "this Lean has no snapshots")
+
+end Proofgate
