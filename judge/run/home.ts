@@ -1,0 +1,48 @@
+import { accessSync, constants, existsSync, readdirSync, readFileSync, realpathSync, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, dirname, join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+/** The folder that holds `judge/`, whether we run from source, from `dist` or from the Action's bundle. */
+export function packageRoot(): string {
+  let folder = dirname(fileURLToPath(import.meta.url));
+  while (!existsSync(join(folder, "judge", "lean")) && folder !== dirname(folder)) folder = dirname(folder);
+  return folder;
+}
+
+export function cacheHome(): string {
+  return process.env.PROOFGATE_CACHE || join(process.env.XDG_CACHE_HOME || join(homedir(), ".cache"), "proofgate");
+}
+
+/** Where our own set-up puts Lean and bubblewrap, one environment a folder. */
+export function toolsHome(): string {
+  return join(process.env.XDG_DATA_HOME || join(homedir(), ".local", "share"), "proofgate");
+}
+
+export function executable(name: string): string {
+  return process.platform === "win32" ? `${name}.exe` : name;
+}
+
+/** Every program of that name on `PATH`, then in our own set-up, with links resolved. */
+export function findPrograms(name: string): string[] {
+  const own = existsSync(toolsHome()) ? readdirSync(toolsHome()).map((entry) => join(toolsHome(), entry, "bin")) : [];
+  return [...(process.env.PATH ?? "").split(delimiter), ...own].flatMap((folder) => {
+    try {
+      const path = join(folder, executable(name));
+      accessSync(path, constants.X_OK);
+      return folder && statSync(path).isFile() ? [realpathSync(path)] : [];
+    } catch {
+      return [];
+    }
+  });
+}
+
+/** Changes whenever the file is written or replaced, without our reading it. */
+export function stampOf(path: string): string {
+  const stat = statSync(path, { bigint: true, throwIfNoEntry: false });
+  return stat ? `${stat.size}:${stat.ino}:${stat.mtimeNs}:${stat.ctimeNs}` : "missing";
+}
+
+export function readIfPresent(path: string): string | undefined {
+  return existsSync(path) ? readFileSync(path, "utf8") : undefined;
+}

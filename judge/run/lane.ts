@@ -1,0 +1,44 @@
+import { Builder } from "./builder.ts";
+import { Checker } from "./checker.ts";
+import { Statements } from "./statements.ts";
+import { type Assignment, assignmentKey } from "./worker.ts";
+import type { Workspace } from "./workspace.ts";
+
+/** The processes that judge one attempt at a time, kept warm for as long as that is safe. */
+export class Lane {
+  readonly workspace: Workspace;
+  readonly statements: Statements;
+  /** Whether the current builder and checker served an earlier attempt. */
+  reused = false;
+  private workers: { key: string; builder: Builder; checker: Checker } | undefined;
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+    this.statements = new Statements(workspace);
+  }
+
+  workersFor(assignment: Assignment): { builder: Builder; checker: Checker } {
+    const key = assignmentKey(assignment);
+    const { workers } = this;
+    this.reused = workers?.key === key && workers.builder.alive && workers.checker.alive;
+    if (workers && this.reused) return workers;
+    this.retireWorkers();
+    this.workers = {
+      key,
+      builder: new Builder(this.workspace, assignment),
+      checker: new Checker(this.workspace, assignment),
+    };
+    return this.workers;
+  }
+
+  retireWorkers(): void {
+    this.workers?.builder.stop();
+    this.workers?.checker.stop();
+    this.workers = undefined;
+  }
+
+  close(): void {
+    this.retireWorkers();
+    this.statements.close();
+  }
+}

@@ -1,0 +1,181 @@
+import { randomUUID } from "node:crypto";
+import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import * as z from "zod";
+import { digestOf, sha256 } from "../rules/digest.ts";
+import { errorFindings, leanMessagesSchema } from "../rules/messages.ts";
+import { atLeastDefault, type Limits } from "../rules/policy.ts";
+import { assemble, type Template } from "../rules/template.ts";
+import { byteOffset, TextMap } from "../rules/text.ts";
+import { asRefusal, invalid, Refusal } from "../rules/verdict.ts";
+import type { Entry } from "./cache.ts";
+import type { Program } from "./program.ts";
+import { nothing, type Session } from "./session.ts";
+import { type Header, importFields, type Workspace } from "./workspace.ts";
+
+const factsSchema = z.object({
+  /** The theorem's full name. */
+  theorem: z.string(),
+  /** The axioms under the statement itself. */
+  axioms: z.array(z.string()),
+  /** Names that Lean generated for the statement. */
+  generated: z.array(z.string()),
+  negates: z.boolean(),
+});
+
+const replySchema = z.union([
+  factsSchema.extend({ hasPreamble: z.boolean(), exportBytes: z.int() }),
+  z.object({ errors: leanMessagesSchema }),
+  z.object({ noTheorem: z.literal(true) }),
+]);
+
+export interface Statement extends z.infer<typeof factsSchema> {
+  key: string;
+  signature: string;
+  /** What the problem declares, then the goal, in the export format. */
+  exported: Buffer;
+  /** False when a pull request or a reply wrote part of the text. */
+  trusted: boolean;
+  preambleSnapshot?: { file: string; importsId: string };
+}
+
+export interface StatementRequest {
+  header: Header;
+  template: Template;
+  answer?: string;
+  /** The theorem that this one must be the negation of. */
+  negationOf?: string;
+  /** Who wrote the text, unless it is trusted. */
+  author?: string;
+  /** Set for a statement that will not be seen again, and so is not worth storing. */
+  once?: boolean;
+  limits: Limits;
+}
+
+interface Preparer {
+  key: string;
+  session: Session;
+  /** The one folder that it may write to, if it is trusted. */
+  outbox?: string;
+  importsId?: string;
+}
+
+export function importsGroup(header: Header): string {
+  return `imports-${header.key}`;
+}
+
+export function findImportsSnapshot(workspace: Workspace, header: Header, program: Program): Entry | undefined {
+  return workspace.cache.find(importsGroup(header), program.id);
+}
+
+/** Compiles problems' own text, in processes that never see a proof, and caches the trusted results. */
+export class Statements {
+  private readonly workspace: Workspace;
+  private preparer: Preparer | undefined;
+  /** Cleared when saving fails. Snapshots only save time, and older Lean has none. */
+  private snapshots = true;
+
+  constructor(workspace: Workspace) {
+    this.workspace = workspace;
+  }
+
+  /** Throws an `invalid` refusal if the text is not one well-formed theorem. */
+  async get(request: StatementRequest): Promise<Statement> {
+    const { header, template, answer, negationOf, author, once } = request;
+    const program = await this.workspace.judgeProgram();
+    const key = digestOf([program.id, header.key, assemble(template, { answer }).file, template.boundary, negationOf]);
+    const stored =
+      author === undefined && !once ? this.workspace.cache.find(this.workspace.statementsGroup, key) : undefined;
+    if (stored) return this.read(stored, key);
+    const limits = author === undefined ? atLeastDefault(request.limits) : request.limits;
+    const preparer = await this.preparerFor(header, program, limits, author);
+    return preparer.session.process.within(limits.seconds, () => this.prepare(preparer, request, key));
+  }
+
+  private read({ folder }: Entry, key: string): Statement {
+    const { importsId, ...facts } = JSON.parse(readFileSync(join(folder, "facts.json"), "utf8"));
+    const file = join(folder, "preamble.snapshot");
+    const preambleSnapshot = existsSync(file) ? { file, importsId } : undefined;
+    return { ...facts, key, trusted: true, exported: readFileSync(join(folder, "statement.export")), preambleSnapshot };
+  }
+
+  private async prepare(preparer: Preparer, request: StatementRequest, key: string): Promise<Statement> {
+    const { template, answer, negationOf, author, once } = request;
+    const { file, body } = assemble(template, { answer });
+    const offsets = { boundary: byteOffset(file, template.boundary), holeEnd: byteOffset(file, body.stop) };
+    const reply = await preparer.session.ask("prepare", { ...offsets, negationOf }, replySchema, file);
+    const { path } = template;
+    if ("errors" in reply) {
+      throw new Refusal("invalid", errorFindings(reply.errors, { code: "statement-error", path }, new TextMap(file)));
+    }
+    if ("noTheorem" in reply || (negationOf !== undefined && !reply.negates)) {
+      const wanted = negationOf === undefined ? "one theorem" : `the negation of ${negationOf}`;
+      throw invalid("no-theorem", `The statement's final \`sorry\` is not the proof of ${wanted}.`, { path });
+    }
+    const { payload, exportBytes, hasPreamble, ...rest } = reply;
+    const facts = { ...rest, signature: sha256(payload.subarray(exportBytes)) };
+    const exported = Buffer.from(payload.subarray(0, exportBytes));
+    if (!preparer.outbox || once) return { ...facts, key, exported, trusted: author === undefined };
+
+    const { cache, statementsGroup } = this.workspace;
+    const staged = cache.staging(preparer.outbox);
+    writeFileSync(join(staged, "facts.json"), JSON.stringify({ ...facts, importsId: preparer.importsId }));
+    writeFileSync(join(staged, "statement.export"), exported);
+    if (hasPreamble && preparer.importsId !== undefined) {
+      const snapshot = join(staged, "preamble.snapshot");
+      if (!(await this.save(preparer, "savePreamble", { file: snapshot, key }))) rmSync(snapshot, { force: true });
+    }
+    return this.read(cache.publish(statementsGroup, key, staged), key);
+  }
+
+  private async save(preparer: Preparer, op: string, fields: object): Promise<boolean> {
+    try {
+      await preparer.session.ask(op, fields, nothing);
+      return true;
+    } catch {
+      this.snapshots = false;
+      return false;
+    }
+  }
+
+  private async preparerFor(header: Header, program: Program, limits: Limits, author?: string): Promise<Preparer> {
+    const key = digestOf([header.key, program.id, limits.memoryMB, author ?? null]);
+    if (this.preparer?.key === key && this.preparer.session.process.alive) return this.preparer;
+    this.close();
+    const { cache } = this.workspace;
+    const snapshot = findImportsSnapshot(this.workspace, header, program);
+    const outbox = author === undefined ? cache.staging() : undefined;
+    const access = { readable: snapshot ? [snapshot.folder] : [], writable: outbox ? [outbox] : [] };
+    const session = this.workspace.start(program, "preparer", header, limits.memoryMB, access);
+    const preparer: Preparer = { key, session, outbox, importsId: snapshot?.id };
+    this.preparer = preparer;
+
+    await session.process.within(atLeastDefault(limits).seconds, async () => {
+      const fields = importFields(header, program, snapshot?.folder);
+      const { complaint } = await session.ask(
+        "import",
+        fields,
+        z.object({ complaint: z.string().optional() }),
+        header.text,
+      );
+      if (complaint !== undefined) {
+        this.close();
+        throw invalid("bad-import", `The problem's imports cannot be loaded: ${complaint}`);
+      }
+      if (snapshot || !outbox || !this.snapshots) return;
+      const [folder, id] = [cache.staging(outbox), randomUUID()];
+      if (!(await this.save(preparer, "saveImports", { folder, key: id }))) return;
+      // If another process was first, later snapshots must point into its copy, which we have not loaded.
+      if (cache.publish(importsGroup(header), program.id, folder, id).id === id) preparer.importsId = id;
+    });
+    if (session.process.alive) return preparer;
+    if (this.snapshots) throw asRefusal(await session.process.ended);
+    return this.preparerFor(header, program, limits, author);
+  }
+
+  close(): void {
+    this.preparer?.session.process.stop();
+    if (this.preparer?.outbox) this.workspace.cache.discard(this.preparer.outbox);
+    this.preparer = undefined;
+  }
+}
