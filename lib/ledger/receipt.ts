@@ -1,0 +1,81 @@
+import * as z from "zod";
+import { digestOf } from "../../judge/rules/digest.ts";
+import { type Pins, pinsSchema } from "../../judge/rules/pins.ts";
+import { type Policy, policySchema } from "../../judge/rules/policy.ts";
+import { type Problem, problemSchema, statementDigest, statementOf } from "../../judge/rules/problem.ts";
+import { type Submission, submissionSchema } from "../../judge/rules/template.ts";
+import { claims, invalid, type Verdict, verdictSchema } from "../../judge/rules/verdict.ts";
+import { type LedgerEntry, readEntry } from "./ledger.ts";
+
+export const receiptsFolder = "receipts";
+
+/** Who submitted, and when. On GitHub all of it comes from GitHub, never from the commits. */
+export const originSchema = z.object({
+  /** `id` is GitHub's user id, which outlasts a change of login. A local run has none. */
+  author: z.object({ login: z.string().min(1), id: z.int().optional() }),
+  /** When GitHub first saw the head; for a local run, when it was judged. */
+  time: z.iso.datetime(),
+  head: z.string(),
+  pull: z.object({ repository: z.string().regex(/^[\w.-]+\/[\w.-]+$/), number: z.int() }).optional(),
+  /** Self-declared, in the pull request's description. */
+  model: z.string().optional(),
+});
+export type Origin = z.infer<typeof originSchema>;
+
+export const receiptSchema = originSchema.extend({
+  format: z.literal(1),
+  id: z.hash("sha256"),
+  problem: z.string(),
+  claim: z.enum(claims),
+  /** The revision that was judged: `statementDigest` of the problem. */
+  statement: z.hash("sha256"),
+  pins: pinsSchema,
+  policy: policySchema,
+  verdict: verdictSchema,
+  /** With these two, anyone can judge the proof again. Kept only if every check passed. */
+  posed: problemSchema.optional(),
+  submission: submissionSchema.optional(),
+});
+export type Receipt = z.infer<typeof receiptSchema>;
+
+interface Judged {
+  problem: Problem;
+  claim: Receipt["claim"];
+  submission?: Submission;
+  verdict: Verdict;
+  pins: Pins;
+  policy: Policy;
+}
+
+/** The id leaves out times and wording, so the same verdict recorded twice is one receipt. */
+export function makeReceipt(origin: Origin, { problem, claim, submission, verdict, pins, policy }: Judged): Receipt {
+  if (verdict.unsandboxed) throw invalid("unsandboxed", "A verdict reached without the sandbox is never recorded.");
+  const statement = statementDigest(problem);
+  const { author, head, pull } = origin;
+  const who = author.id ?? author.login.toLowerCase();
+  const id = digestOf([
+    problem.id,
+    claim,
+    statement,
+    who,
+    head,
+    pull ?? null,
+    pins.lean,
+    pins.libraries,
+    pins.judge.digest,
+    policy,
+    verdict.status,
+  ]);
+  const passed = verdict.status === "accepted" || verdict.status === "needs-review";
+  const { limits, helpers } = problem;
+  const evidence = passed ? { posed: { ...statementOf(problem), limits, helpers } as Problem, submission } : {};
+  return { format: 1, id, problem: problem.id, claim, statement, ...origin, pins, policy, verdict, ...evidence };
+}
+
+export function receiptEntry(receipt: Receipt): LedgerEntry {
+  return { path: `${receiptsFolder}/${receipt.id.slice(0, 2)}/${receipt.id}.json`, value: receipt };
+}
+
+export function parseReceipt(text: string, path: string): Receipt {
+  return readEntry(receiptSchema, text, path);
+}

@@ -1,0 +1,13 @@
+import type { Judge } from "../../judge/run/judge.ts";
+import type { Origin } from "../ledger/receipt.ts";
+import type { GitPull } from "./source.ts";
+
+/** What the judging of each kind of pull request starts from. */
+export interface PullContext {
+  source: GitPull;
+  origin: Origin;
+  /** On the base branch's policy and pins, whatever the pull request changes. */
+  judge: Judge;
+  /** Maintainers other than the author who approve the current head. Undefined in a local run. */
+  approvers?: string[];
+}

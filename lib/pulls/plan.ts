@@ -1,0 +1,167 @@
+import { describeChange } from "../../judge/rules/edits.ts";
+import { gate } from "../../judge/rules/gate.ts";
+import { lakefilePaths, manifestPath, toolchainPath } from "../../judge/rules/pins.ts";
+import { claimFiles, type Problem, problemPath, statementDigest } from "../../judge/rules/problem.ts";
+import type { Submission } from "../../judge/rules/template.ts";
+import {
+  asRefusal,
+  type Claim,
+  claims,
+  type Finding,
+  Refusal,
+  refusedVerdict,
+  type Verdict,
+} from "../../judge/rules/verdict.ts";
+import { isUntouched } from "../catalog/local-attempts.ts";
+import { metadataOf } from "../catalog/metadata.ts";
+import { loadProblem } from "../catalog/repository.ts";
+import { type Change, ordinaryFile, type PullSource, readBlob, treeOf } from "./source.ts";
+
+/** One changed proof file, past the gate or refused there. `problem` is missing only if it cannot be loaded. */
+export type Gated =
+  | { claim: Claim; problem: Problem; submission: Submission; verdict?: undefined }
+  | { claim: Claim; problem?: Problem; submission?: undefined; verdict: Verdict };
+
+/** What a pull request is, decided from its files alone and without Lean. */
+export type PullPlan =
+  | { kind: "nothing" }
+  | { kind: "submission"; files: Gated[] }
+  /** Adds or changes problems, or changes the pins. */
+  | { kind: "maintenance"; problemIds: string[]; pinsChanged: boolean }
+  /** Touches `seals/` or `runs/`, and no problem. */
+  | { kind: "seal" }
+  | { kind: "run" };
+
+const maxProofsInOnePull = 1000;
+const shownStrayFiles = 3;
+const listedStrayFiles = 50;
+const pinPaths = [toolchainPath, manifestPath, ...lakefilePaths];
+
+interface ProblemChange extends Change {
+  id: string;
+  claim: Claim | undefined;
+}
+
+function inProblemFolder(change: Change): ProblemChange[] {
+  const [, id, name] = /^problems\/([^/]+)\/(.+)$/s.exec(change.path) ?? [];
+  return id === undefined ? [] : [{ ...change, id, claim: claims.find((claim) => claimFiles[claim] === name) }];
+}
+
+function refuse(code: string, message: string, path: string): never {
+  throw new Refusal("rejected", [{ code, message, path }], "gate");
+}
+
+/** Ours to retry, such as a failed API call. Anything else is a result. */
+function rethrowFault(error: unknown): undefined {
+  if (asRefusal(error).status === "error") throw error;
+  return undefined;
+}
+
+function kindOfChange({ before, after }: Change): string {
+  if (!before || !after) return after ? "is added" : "is deleted or renamed";
+  return before.mode === after.mode ? "is changed" : `changes its mode from ${before.mode} to ${after.mode}`;
+}
+
+/** Findings for files that a submission may not touch, the first few with their changed lines. */
+export async function strayFindings(source: PullSource, strays: Change[], rule: string): Promise<Finding[]> {
+  const described = strays.slice(0, listedStrayFiles).map(async (change, index) => {
+    const { path, before, after } = change;
+    const finding = { code: "file-not-allowed", path, message: `${path} ${kindOfChange(change)}. ${rule}` };
+    if (index >= shownStrayFiles || !after || before?.id === after.id) return [finding];
+    const texts = Promise.all([before ? readBlob(source, before, path) : "", readBlob(source, after, path)]);
+    return texts.then((pair) => describeChange(finding, ...pair)).catch((error) => rethrowFault(error) ?? [finding]);
+  });
+  const rest = strays.length - listedStrayFiles;
+  const more = rest > 0 ? [{ code: "file-not-allowed", message: `${rest} more files are changed too.` }] : [];
+  return [...(await Promise.all(described)).flat(), ...more];
+}
+
+/** Whether a proof file only follows its problem.json, as it must when a problem is added or revised. */
+async function followsItsProblem(source: PullSource, change: ProblemChange, posed: Change): Promise<boolean> {
+  if (!change.claim || !change.after || !posed.before) return true;
+  try {
+    const text = await readBlob(source, change.after, change.path);
+    return isUntouched(await loadProblem(treeOf(source, "head"), change.id), { claim: change.claim, text });
+  } catch (error) {
+    return rethrowFault(error) ?? false;
+  }
+}
+
+async function requireCurrentStatement(source: PullSource, problem: Problem, path: string): Promise<void> {
+  const [now, then] = await Promise.all([
+    source.entry("base", problemPath(problem.id)),
+    source.entry("mergeBase", problemPath(problem.id)),
+  ]);
+  if (now?.id === then?.id) return;
+  const older = await loadProblem(treeOf(source, "mergeBase"), problem.id).catch(rethrowFault);
+  if (older && statementDigest(older) === statementDigest(problem)) return;
+  refuse(
+    "stale-statement",
+    "This pull request was made against an older statement of the problem, which has since been revised.",
+    path,
+  );
+}
+
+async function gateFile(source: PullSource, change: ProblemChange, strays: Finding[]): Promise<Gated> {
+  const { id, path, before, after, claim = "proof" } = change;
+  let problem: Problem | undefined;
+  try {
+    problem = await loadProblem(treeOf(source, "base"), id);
+    if (strays.length > 0) throw new Refusal("rejected", strays);
+    const { retracted } = metadataOf(problem);
+    if (retracted) refuse("problem-retracted", `This problem was retracted: ${retracted.reason}`, path);
+    await requireCurrentStatement(source, problem, path);
+    if (after?.mode !== ordinaryFile || (before ? before.mode !== after.mode : claim === "proof")) {
+      refuse(
+        "file-not-allowed",
+        `${path} ${kindOfChange(change)}. It must be an ordinary file, and only its text may change.`,
+        path,
+      );
+    }
+    return { claim, problem, submission: gate(problem, claim, await readBlob(source, after, path)) };
+  } catch (error) {
+    rethrowFault(error);
+    return {
+      claim,
+      problem,
+      verdict: { ...refusedVerdict(id, strays.length > 0 ? new Refusal("rejected", strays) : error), claim },
+    };
+  }
+}
+
+/** The gate for a whole pull request. Throws only when its objects cannot be read. */
+export async function planPull(source: PullSource): Promise<PullPlan> {
+  const touched = source.changes.flatMap(inProblemFolder);
+  const posed = new Map(
+    touched.filter(({ id, path }) => path === problemPath(id)).map((change) => [change.id, change]),
+  );
+  const submitted: ProblemChange[] = [];
+  for (const change of touched) {
+    const problemChange = posed.get(change.id);
+    if (!problemChange || !(await followsItsProblem(source, change, problemChange))) submitted.push(change);
+  }
+
+  const [first] = submitted;
+  if (first) {
+    const proofs = new Map(submitted.filter(({ claim }) => claim).map((change) => [change.path, change]));
+    const others = source.changes.filter(({ path }) => !proofs.has(path));
+    const strays = await strayFindings(source, others, "A submission may change only the bodies of proofs.");
+    if (proofs.size > maxProofsInOnePull) {
+      strays.push({
+        code: "too-many-proofs",
+        message: `One pull request may hold up to ${maxProofsInOnePull} proofs.`,
+      });
+    }
+    // With anything else beside them the proofs are not read, and one verdict says why.
+    const gated = strays.length > 0 ? [proofs.values().next().value ?? first] : [...proofs.values()];
+    const files: Gated[] = [];
+    for (const change of gated) files.push(await gateFile(source, change, strays));
+    return { kind: "submission", files };
+  }
+
+  const touches = (matches: (path: string) => boolean): boolean => source.changes.some(({ path }) => matches(path));
+  const pinsChanged = touches((path) => pinPaths.includes(path));
+  if (posed.size > 0 || pinsChanged) return { kind: "maintenance", problemIds: [...posed.keys()], pinsChanged };
+  if (touches((path) => path.startsWith("seals/"))) return { kind: "seal" };
+  return { kind: touches((path) => path.startsWith("runs/")) ? "run" : "nothing" };
+}

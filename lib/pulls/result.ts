@@ -1,0 +1,20 @@
+import * as z from "zod";
+import { pinsSchema } from "../../judge/rules/pins.ts";
+import { verdictSchema } from "../../judge/rules/verdict.ts";
+import { ledgerEntrySchema } from "../ledger/ledger.ts";
+
+/** All that judging a pull request gives. It travels from the job that judges to the ones that publish. */
+export const pullResultSchema = z.object({
+  format: z.literal(1),
+  kind: z.enum(["nothing", "submission", "maintenance", "seal", "run"]),
+  base: z.string(),
+  head: z.string(),
+  pins: pinsSchema.optional(),
+  /** Empty when there is nothing to judge. */
+  verdicts: z.array(verdictSchema),
+  /** What to append to the ledger. */
+  entries: z.array(ledgerEntrySchema),
+});
+export type PullResult = z.infer<typeof pullResultSchema>;
+
+export type Outcome = Pick<PullResult, "verdicts" | "entries">;
