@@ -1,0 +1,43 @@
+import type { Command } from "commander";
+import type { Judge } from "../judge/run/judge.ts";
+import { Journal, parseShard, type Shard } from "../lib/batch.ts";
+import { openJudge } from "../lib/open-judge.ts";
+import { type CommonOptions, interruption, positiveInteger } from "./options.ts";
+import { printProgress } from "./output.ts";
+
+export interface BatchOptions extends CommonOptions {
+  comparator?: boolean;
+  sandbox?: boolean;
+  workers?: number;
+  shard?: Shard;
+  journal?: string;
+}
+
+/** The options of every command that judges many attempts. */
+export function withBatchOptions(command: Command): Command {
+  return command
+    .option("--comparator", "have Comparator confirm each proof that passes")
+    .option("--workers <n>", "attempts judged at once (default: the number of cores)", positiveInteger)
+    .option("--shard <i/n>", "judge only the i-th of n shares of the problems", parseShard)
+    .option("--journal <file>", "keep verdicts in this file, and skip the attempts already in it");
+}
+
+/** Opens the judge for `--repo`, and closes it whatever happens. Send attempts to `batch`, which honours `--journal`. */
+export async function withJudge<T>(
+  options: BatchOptions,
+  work: (batch: Pick<Judge, "judge">, judge: Judge) => Promise<T>,
+): Promise<T> {
+  const { repo, comparator, sandbox, workers, journal } = options;
+  const judge = await openJudge(repo, {
+    confirm: comparator,
+    sandbox,
+    workers,
+    progress: printProgress,
+    signal: interruption(),
+  });
+  try {
+    return await work(journal === undefined ? judge : new Journal(judge, journal), judge);
+  } finally {
+    judge.close();
+  }
+}

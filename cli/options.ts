@@ -1,0 +1,26 @@
+import { resolve } from "node:path";
+import type { Command } from "commander";
+import { invalid } from "../judge/rules/verdict.ts";
+
+export interface CommonOptions {
+  repo: string;
+  json?: boolean;
+}
+
+/** A command's own options, with `--repo` (made absolute) and `--json`. */
+export function optionsOf<T extends object = object>(command: Command): T & CommonOptions {
+  const options = command.optsWithGlobals<T & CommonOptions>();
+  return { ...options, repo: resolve(options.repo) };
+}
+
+export function positiveInteger(text: string): number {
+  if (!/^[1-9]\d{0,5}$/.test(text)) throw invalid("usage", `"${text}" is not a whole number from 1 to 999999.`);
+  return Number(text);
+}
+
+/** Aborts on Ctrl-C or a request to end, so that work in hand ends as `error` and cleans up. A second one ends at once. */
+export function interruption(): AbortSignal {
+  const controller = new AbortController();
+  for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
+  return controller.signal;
+}
