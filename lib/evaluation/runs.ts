@@ -1,0 +1,111 @@
+import * as z from "zod";
+import { pinsSchema } from "../../judge/rules/pins.ts";
+import { type Problem, statementDigest } from "../../judge/rules/problem.ts";
+import { type Status, statuses } from "../../judge/rules/verdict.ts";
+import { metadataOf } from "../catalog/metadata.ts";
+import { originSchema } from "../ledger/receipt.ts";
+import { type Totals, totalsOf, totalsSchema } from "./scores.ts";
+
+/** Two folders of the ledger. */
+export const runsFolder = "runs";
+export const transcriptsFolder = "transcripts";
+
+const runBase = z.object({
+  format: z.literal(1),
+  id: z.hash("sha256"),
+  /** The model's name and training cutoff are as stated by whoever made the run. */
+  model: z.string().min(1),
+  cutoff: z.iso.date().optional(),
+  time: z.iso.datetime(),
+});
+
+const publicRunSchema = runBase.extend({
+  kind: z.literal("public"),
+  author: originSchema.shape.author,
+  pull: originSchema.shape.pull,
+  pins: pinsSchema,
+  results: z.array(
+    z.object({
+      problem: z.string(),
+      /** `statementDigest` of the revision that was posed. */
+      statement: z.hash("sha256"),
+      attempts: z.array(z.object({ status: z.enum(statuses), transcript: z.hash("sha256") })),
+    }),
+  ),
+});
+export type PublicRun = z.infer<typeof publicRunSchema>;
+
+/** `holdout` is the name that the set goes by in public. */
+const holdoutRunSchema = runBase.extend({ kind: z.literal("holdout"), holdout: z.string(), totals: totalsSchema });
+
+export const runSchema = z.discriminatedUnion("kind", [publicRunSchema, holdoutRunSchema]);
+export type Run = z.infer<typeof runSchema>;
+
+/** Where the ledger keeps a transcript of a public run. */
+export function transcriptPath(run: string, transcript: string): string {
+  return `${transcriptsFolder}/${run}/${transcript}.json`;
+}
+
+/** When a problem was published, against the cutoff. `undated` is for want of either date. */
+export type Period = "before" | "after" | "undated";
+
+export interface Split extends Totals {
+  /** `path` is on the ledger's branch. Always empty for a holdout. */
+  transcripts: { problem: string; status: Status; path: string }[];
+}
+
+/** One row of the models table. A period without problems is left out. */
+export interface ModelRow extends Pick<Run, "id" | "model" | "cutoff" | "time"> {
+  holdout?: string;
+  author?: string;
+  pull?: PublicRun["pull"];
+  /** Problems that were since removed, revised or retracted, and no longer count. */
+  outdated: number;
+  all: Totals;
+  periods: Partial<Record<Period, Split>>;
+}
+
+type Result = PublicRun["results"][number];
+type Catalog = Map<string, { statement: string; published: string | undefined }>;
+
+/** A problem published on the day of the cutoff may have been seen. */
+export function periodOf(published: string | undefined, cutoff: string | undefined): Period {
+  if (published === undefined || cutoff === undefined) return "undated";
+  return published > cutoff ? "after" : "before";
+}
+
+function publicRow(run: PublicRun, catalog: Catalog): ModelRow {
+  const { id, model, cutoff, time, author, pull } = run;
+  const current = run.results.filter(({ problem, statement }) => catalog.get(problem)?.statement === statement);
+  const totals = (results: Result[]): Totals =>
+    totalsOf(results.map(({ attempts }) => attempts.map(({ status }) => status)));
+  const periods: ModelRow["periods"] = {};
+  for (const period of ["before", "after", "undated"] as const) {
+    const results = current.filter(({ problem }) => periodOf(catalog.get(problem)?.published, cutoff) === period);
+    const transcripts = results.flatMap(({ problem, attempts }) =>
+      attempts.map(({ status, transcript }) => ({ problem, status, path: transcriptPath(id, transcript) })),
+    );
+    if (results.length > 0) periods[period] = { ...totals(results), transcripts };
+  }
+  const outdated = run.results.length - current.length;
+  return { id, model, cutoff, time, author: author.login, pull, outdated, all: totals(current), periods };
+}
+
+/** One row for each run, by model and then newest first. Runs cover different problems, so they are not ranked. */
+export function modelRows(runs: Run[], problems: Problem[]): ModelRow[] {
+  const catalog: Catalog = new Map();
+  for (const problem of runs.length > 0 ? problems : []) {
+    const { published, retracted } = metadataOf(problem);
+    if (!retracted) catalog.set(problem.id, { statement: statementDigest(problem), published });
+  }
+  const rows = runs.map((run): ModelRow => {
+    if (run.kind === "public") return publicRow(run, catalog);
+    const { id, model, cutoff, time, holdout, totals } = run;
+    // A holdout admits only problems published after the cutoff.
+    const periods = { after: { ...totals, transcripts: [] } };
+    return { id, model, cutoff, time, holdout, outdated: 0, all: totals, periods };
+  });
+  return rows.sort(
+    (a, b) => a.model.localeCompare(b.model, "en") || b.time.localeCompare(a.time) || a.id.localeCompare(b.id),
+  );
+}
