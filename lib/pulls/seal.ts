@@ -1,6 +1,75 @@
+import { parseJson, validate } from "../../judge/rules/json.ts";
+import { statementDigest } from "../../judge/rules/problem.ts";
+import { asRefusal, Refusal, refusedVerdict, type Verdict } from "../../judge/rules/verdict.ts";
+import { metadataOf } from "../catalog/metadata.ts";
+import { loadProblem } from "../catalog/repository.ts";
+import { revealDays, type SealFile, sealEntry, sealFileSchema, sealsFolder } from "../credit/seal.ts";
 import type { PullContext } from "./context.ts";
+import { strayFindings } from "./plan.ts";
 import type { Outcome } from "./result.ts";
+import { type Change, ordinaryFile, readBlob, treeOf } from "./source.ts";
 
-export async function judgeSeal(_context: PullContext): Promise<Outcome> {
-  throw new Error("This kind of pull request is not judged yet.");
+const maxSealsInOnePull = 100;
+const maxSealBytes = 4096;
+
+function refuse(code: string, message: string, path?: string): never {
+  throw new Refusal("rejected", [{ code, message, path }]);
+}
+
+function isNewSeal({ path, before, after }: Change): boolean {
+  return new RegExp(`^${sealsFolder}/[\\w-]+\\.json$`).test(path) && !before && after?.mode === ordinaryFile;
+}
+
+async function readSeal({ source }: PullContext, { path, after }: Change): Promise<SealFile> {
+  const text = after ? await readBlob(source, after, path) : "";
+  if (text.length > maxSealBytes) refuse("too-large", `${path} is too long for a seal; the limit is 4 KiB.`, path);
+  return validate(sealFileSchema, parseJson(text, path), path);
+}
+
+/** A seal that could never be revealed is refused now, while there is still time to make another. */
+async function requireRevealable({ source, origin }: PullContext, seal: SealFile, path: string): Promise<void> {
+  const { login } = origin.author;
+  if (seal.author.toLowerCase() !== login.toLowerCase()) {
+    refuse("seal-author", `This seal was made for ${seal.author}, but the pull request is by ${login}.`, path);
+  }
+  const problem = await loadProblem(treeOf(source, "base"), seal.problem);
+  const { retracted } = metadataOf(problem);
+  if (retracted) refuse("problem-retracted", `This problem was retracted: ${retracted.reason}`, path);
+  if (seal.statement !== statementDigest(problem)) {
+    refuse("stale-statement", "This seal is for another statement of the problem. Seal the proof again.", path);
+  }
+}
+
+function recordedVerdict(problem: string, path: string, time: string): Verdict {
+  const deadline = new Date(Date.parse(time) + revealDays * 86_400_000).toISOString();
+  const message = `This is a seal: no proof was judged. Submit the sealed proof by ${deadline}, and it counts from ${time}.`;
+  const findings = [{ code: "sealed", message, path, notice: true as const }];
+  return { problem, status: "accepted", stage: "gate", axioms: [], checkers: [], findings };
+}
+
+/** Puts the seals that a pull request adds on record, under its author and time. Lean is not involved. */
+export async function judgeSeal(context: PullContext): Promise<Outcome> {
+  const { source, origin } = context;
+  const strays = source.changes.filter((change) => !isNewSeal(change));
+  if (strays.length > 0) {
+    const rule = `A pull request with a seal may only add files that \`proofgate seal\` wrote under ${sealsFolder}/.`;
+    throw new Refusal("rejected", await strayFindings(source, strays, rule));
+  }
+  if (source.changes.length > maxSealsInOnePull) {
+    refuse("too-many-seals", `One pull request may hold up to ${maxSealsInOnePull} seals.`);
+  }
+  const outcome: Outcome = { verdicts: [], entries: [] };
+  for (const change of source.changes) {
+    let seal: SealFile | undefined;
+    try {
+      seal = await readSeal(context, change);
+      await requireRevealable(context, seal, change.path);
+      outcome.verdicts.push(recordedVerdict(seal.problem, change.path, origin.time));
+      outcome.entries.push(sealEntry(origin, seal));
+    } catch (error) {
+      if (asRefusal(error).status === "error") throw error;
+      outcome.verdicts.push(refusedVerdict(seal?.problem ?? "", error));
+    }
+  }
+  return outcome;
 }

@@ -1,0 +1,58 @@
+import { randomBytes } from "node:crypto";
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import type { Command } from "commander";
+import writeFileAtomic from "write-file-atomic";
+import { gate } from "../../judge/rules/gate.ts";
+import { statementDigest } from "../../judge/rules/problem.ts";
+import { assemble, templateOf } from "../../judge/rules/template.ts";
+import { invalid } from "../../judge/rules/verdict.ts";
+import { claimFilesOf, isUntouched } from "../../lib/catalog/local-attempts.ts";
+import { loadProblem, workingTree } from "../../lib/catalog/repository.ts";
+import { revealDays, type SealFile, sealHash, sealsFolder, withSalt } from "../../lib/credit/seal.ts";
+import { type CommonOptions, optionsOf } from "../options.ts";
+import { printJson } from "../output.ts";
+
+interface SealOptions extends CommonOptions {
+  author: string;
+}
+
+async function seal(id: string, { repo, json, ...options }: SealOptions): Promise<void> {
+  const author = options.author.trim().replace(/^@/, "");
+  if (!/^[\w.[\]-]{1,200}$/.test(author)) throw invalid("usage", "--author takes your GitHub login.");
+  const tree = workingTree(repo);
+  const problem = await loadProblem(tree, id);
+  if (problem.kind === "answer") {
+    throw invalid("nothing-to-seal", `${id} asks for a bounded answer, and only a Lean proof can be sealed.`);
+  }
+  const [file, another] = await claimFilesOf(tree, problem);
+  if (!file || isUntouched(problem, file)) throw invalid("nothing-to-seal", `No proof of ${id} has been written yet.`);
+  if (another) throw invalid("nothing-to-seal", `${id} has both a proof and a disproof. Keep only the one to seal.`);
+
+  const template = templateOf(problem, file.claim);
+  const submission = withSalt(gate(problem, file.claim, file.text), randomBytes(16).toString("hex"));
+  const statement = statementDigest(problem);
+  const hash = sealHash(author, statement, submission);
+  const sealFile: SealFile = { format: 1, problem: problem.id, statement, author, hash };
+  const path = `${sealsFolder}/${hash.slice(0, 16)}.json`;
+  // The salt first: a seal without it could never be revealed.
+  await writeFileAtomic(join(repo, template.path), assemble(template, submission).file);
+  mkdirSync(join(repo, sealsFolder), { recursive: true });
+  await writeFileAtomic(join(repo, path), `${JSON.stringify(sealFile, null, 2)}\n`);
+
+  if (json) return printJson({ problem: problem.id, hash, path, proof: template.path });
+  console.log(`Wrote ${path}. The salt is the last line of the proof in ${template.path}.
+
+1. As ${author}, open a pull request with the seal alone. Do not commit the proof yet:
+     git add ${path} && git commit -m "Seal a proof" ${path}
+2. Within ${revealDays} days, submit the proof from another branch, exactly as it is now, salt included.`);
+}
+
+export function register(program: Command): void {
+  program
+    .command("seal")
+    .description("claim priority for a proof without showing it")
+    .argument("<id>", "the problem, with your finished proof in its file")
+    .requiredOption("--author <login>", "your GitHub login; nobody else can use the seal")
+    .action((id: string, _: unknown, command: Command) => seal(id, optionsOf<SealOptions>(command)));
+}

@@ -1,0 +1,97 @@
+/**
+ * Splits Lean text roughly into words, to compare proofs with each other and for nothing else.
+ * A mistake here can hide a likeness; it has no bearing on any verdict.
+ */
+
+export interface Word {
+  text: string;
+  line: number;
+  column: number;
+  /** An identifier, but not a field after a dot. */
+  isName: boolean;
+}
+
+const name = String.raw`(?:(?![λΠΣ])[\p{L}_][\p{L}\p{N}_'!?✝]*|«[^»\n]{1,200}»)`;
+const literal = String.raw`r(#{0,8})"[^]*?"\3|"[^"\\]*(?:\\[^][^"\\]*){0,1000}"|'(?:\\.|[^\\'\n])'`;
+const wordPattern = new RegExp(
+  String.raw`(\n|--.*|/-)|(${literal}|\.${name})|(${name})|\d+|:=|=>|<;>|<-|->|<=|>=|\S`,
+  "gu",
+);
+
+const sameMeaning = new Map(
+  Object.entries({ "↦": "=>", λ: "fun", "<-": "←", "->": "→", "<=": "≤", ">=": "≥", ".": "·", lemma: "theorem" }),
+);
+
+/** Where the block comment that opens at `start` ends. Lean skips the character that follows the opening. */
+function commentEnd(text: string, start: number): number | undefined {
+  const marks = /\/-|-\//g;
+  marks.lastIndex = start + 3;
+  let depth = 1;
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
+    depth += mark[0] === "/-" ? 1 : -1;
+    if (depth === 0) return marks.lastIndex;
+  }
+  return undefined;
+}
+
+export function wordsOf(text: string): Word[] {
+  const words: Word[] = [];
+  let [line, lineStart, commentsClose] = [1, 0, true];
+  wordPattern.lastIndex = 0;
+  for (let match = wordPattern.exec(text); match; match = wordPattern.exec(text)) {
+    const { 0: found, 1: layout, 4: identifier, index } = match;
+    if (found === "\n") {
+      line++;
+      lineStart = index + 1;
+    } else if (found === "/-" && commentsClose) {
+      const end = commentEnd(text, index);
+      commentsClose = end !== undefined;
+      wordPattern.lastIndex = end ?? index + 2;
+      line += text.slice(index, wordPattern.lastIndex).split("\n").length - 1;
+    } else if (layout === undefined) {
+      const plain = identifier?.startsWith("«") ? found.slice(1, -1) : (sameMeaning.get(found) ?? found);
+      words.push({ text: plain, line, column: index - lineStart, isName: identifier !== undefined });
+    }
+  }
+  return words;
+}
+
+// biome-ignore format: a table of words
+const binders = new Set([
+  "fun", "∀", "∃", "∑", "∏", "Σ", "Π", "⋃", "⋂", "⨆", "⨅", "∫", "{", "|", "with", "generalizing",
+  "have", "haveI", "let", "letI", "set", "obtain", "replace", "suffices", "choose", "choose!", "wlog",
+  "intro", "intros", "rintro", "introv", "ext", "ext1", "funext", "rename_i", "next", "case", "by_contra", "by_contra!",
+  "theorem", "def", "abbrev", "instance", "structure", "inductive", "namespace",
+]);
+const endsBinders = new Set([":", ":=", "=>", ";", "<;>", "by", "from", "in", "using", "∈", "<", ">", "≤", "≥", "/"]);
+const [opening, closing] = [new Set("([{⟨⦃"), new Set(")]}⟩⦄")];
+const longestPattern = 200;
+
+/** The names that follow a binder, up to the end of its pattern. */
+function boundAfter(words: Word[], at: number, binder: Word): string[] {
+  const names: string[] = [];
+  const isArm = binder.text === "|";
+  let depth = 0;
+  for (let next = at + 1; next < at + longestPattern; next++) {
+    const word = words[next];
+    if (!word || (word.line > binder.line && word.column <= binder.column && depth === 0)) break;
+    // `first | omega | simp` and `|x|` bind nothing.
+    if (isArm && word.text === "=>") return names;
+    if (depth === 0 && (endsBinders.has(word.text) || (word.text === "," && !isArm))) break;
+    if (opening.has(word.text)) depth++;
+    else if (closing.has(word.text) && --depth < 0) break;
+    else if (word.isName) names.push(word.text);
+  }
+  return isArm ? [] : names;
+}
+
+/** The names that the text seems to choose for itself, and that a copier could therefore change. */
+export function boundNames(words: Word[]): Set<string> {
+  const names = new Set<string>();
+  for (const [at, word] of words.entries()) {
+    if (binders.has(word.text)) for (const bound of boundAfter(words, at, word)) names.add(bound);
+    const before = word.text === ":" ? words[at - 1] : undefined;
+    if (before?.isName && !binders.has(before.text)) names.add(before.text);
+  }
+  return names;
+}

@@ -1,0 +1,77 @@
+import {
+  existsSync,
+  lstatSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
+import { dirname, join } from "node:path";
+import * as z from "zod";
+import { invalid } from "../judge/rules/verdict.ts";
+import { readEntry } from "../lib/ledger/ledger.ts";
+
+export type SiteFile = [path: string, content: string];
+
+/** Lists the files that the site owns. No other file in the folder is ever replaced or removed. */
+const manifestName = ".proofgate-site.json";
+const manifestSchema = z.object({
+  format: z.literal(1),
+  files: z.array(z.string().regex(/^(?:\w[\w.-]*\/)*\w[\w.-]*$/)),
+});
+
+function ownedFiles(out: string): Set<string> {
+  const path = join(out, manifestName);
+  return new Set(existsSync(path) ? readEntry(manifestSchema, readFileSync(path, "utf8"), path).files : []);
+}
+
+function inTheWay(path: string): never {
+  const message = `${path} is in the way, and is not part of a site that proofgate wrote. Move it, or choose another folder.`;
+  throw invalid("out-in-use", message);
+}
+
+/** Whether the folder is there already. A link in its place would lead writes out of the site. */
+function hasFolder(path: string): boolean {
+  const stat = lstatSync(path, { throwIfNoEntry: false });
+  return stat !== undefined && (stat.isDirectory() || inTheWay(path));
+}
+
+/** Writes every file aside before the first is moved in, so a failed build leaves the last site as it was. */
+export function writeSite(out: string, files: Iterable<SiteFile>): number {
+  if (existsSync(out) && !existsSync(`${out}/.`)) inTheWay(out);
+  mkdirSync(out, { recursive: true });
+  const owned = ownedFiles(out);
+  const staging = mkdtempSync(join(out, ".proofgate-staging-"));
+  const claim = (paths: Iterable<string>): void => {
+    writeFileSync(join(staging, manifestName), `${JSON.stringify({ format: 1, files: [...paths].sort() })}\n`);
+    renameSync(join(staging, manifestName), join(out, manifestName));
+  };
+  try {
+    const written = new Set<string>();
+    const present = new Map([[".", true]]);
+    for (const [path, content] of files) {
+      const folder = dirname(path);
+      if (!present.has(folder)) {
+        present.set(folder, hasFolder(join(out, folder)));
+        mkdirSync(join(staging, folder));
+      }
+      if (present.get(folder) && !owned.has(path) && lstatSync(join(out, path), { throwIfNoEntry: false })) {
+        inTheWay(join(out, path));
+      }
+      writeFileSync(join(staging, path), content);
+      written.add(path);
+    }
+    const stale = [...owned].filter((path) => !written.has(path) && hasFolder(`${out}/${dirname(path)}`));
+    claim([...written, ...stale]);
+    const moveIn = (path: string): void => renameSync(join(staging, path), join(out, path));
+    for (const [folder, isPresent] of present) if (!isPresent) moveIn(folder);
+    for (const path of written) if (present.get(dirname(path))) moveIn(path);
+    for (const path of stale) rmSync(join(out, path), { force: true });
+    claim(written);
+    return written.size;
+  } finally {
+    rmSync(staging, { recursive: true, force: true });
+  }
+}
