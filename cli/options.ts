@@ -24,3 +24,8 @@ export function interruption(): AbortSignal {
   for (const name of ["SIGINT", "SIGTERM"]) process.once(name, () => controller.abort());
   return controller.signal;
 }
+
+/** A shell completes an id to its folder or file, so those are taken too. */
+export function idOf(argument: string): string {
+  return /^(?:\.[\\/])?problems[\\/]([^\\/]+)/.exec(argument)?.[1] ?? argument;
+}

@@ -7,7 +7,7 @@ import { takeShard } from "../../lib/batch.ts";
 import { type ClaimFile, claimFilesOf, isUntouched, outsideFile } from "../../lib/catalog/local-attempts.ts";
 import { listProblemIds, loadProblem, workingTree } from "../../lib/catalog/repository.ts";
 import { type BatchOptions, withBatchOptions, withJudge } from "../judging.ts";
-import { optionsOf } from "../options.ts";
+import { idOf, optionsOf } from "../options.ts";
 import { inOrder, printVerdict } from "../output.ts";
 
 interface CheckOptions extends BatchOptions {
@@ -45,11 +45,6 @@ async function checkProblem(
   } catch (error) {
     return [{ verdict: refusedVerdict(id, error) }];
   }
-}
-
-/** A shell completes an id to its folder or file, so those are taken too. */
-function idOf(argument: string): string {
-  return /^(?:\.[\\/])?problems[\\/]([^\\/]+)/.exec(argument)?.[1] ?? argument;
 }
 
 async function check(named: string[], options: CheckOptions): Promise<void> {

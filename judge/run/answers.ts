@@ -9,7 +9,7 @@ export interface AnswerAttempt extends Omit<ProofAttempt, "problem"> {
 export class Answers {
   readonly prove: (attempt: ProofAttempt) => Promise<Judgement>;
 
-  constructor(prove: (attempt: ProofAttempt) => Promise<Judgement>) {
+  constructor(prove: (attempt: ProofAttempt) => Promise<Judgement>, _confirm: boolean) {
     this.prove = prove;
   }
 

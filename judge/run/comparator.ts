@@ -39,15 +39,20 @@ const kernelConstants = [
 ];
 
 /**
- * Stands where Comparator expects landrun. We have already built and exported both sides, each step
+ * Stands where Comparator looks for landrun, on `PATH`. We have already built and exported both sides, each step
  * in a sandbox of its own, so it hands those exports over. External kernels run in place.
  */
 const stepRunner = `#!/bin/sh
-while [ "$1" != -- ]; do shift; done
-shift
+while :; do
+  case "$1" in
+    --ro | --rw | --rox | --rwx | --env) shift 2 ;;
+    -*) shift ;;
+    *) break ;;
+  esac
+done
 case "$1" in
   lake) exit 0 ;;
-  prepared-export) if [ "$2" = Challenge ]; then exec cat "$CHALLENGE"; else exec cat "$SOLUTION"; fi ;;
+  lean4export) if [ "$2" = Challenge ]; then exec cat "$CHALLENGE"; else exec cat "$SOLUTION"; fi ;;
   *) exec "$@" ;;
 esac
 `;
@@ -212,7 +217,7 @@ export class Comparator {
       external_kernels: Object.fromEntries(nanoda ? [] : kernels),
     };
     writeFileSync(join(work, "config.json"), JSON.stringify(config));
-    writeFileSync(join(work, "run-step"), stepRunner, { mode: 0o755 });
+    writeFileSync(join(work, "landrun"), stepRunner, { mode: 0o755 });
     writeFileSync(join(work, "which"), which, { mode: 0o755 });
     // Its own sandbox would be a second one inside ours, which admits no new namespaces.
     const fromExports = [
@@ -232,8 +237,6 @@ export class Comparator {
         TMPDIR: work,
         CHALLENGE: challenge,
         SOLUTION: solution,
-        COMPARATOR_LANDRUN: join(work, "run-step"),
-        COMPARATOR_LEAN4EXPORT: "prepared-export",
         ...(nanoda ? { COMPARATOR_NANODA: nanoda } : {}),
       },
     });

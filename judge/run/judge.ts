@@ -24,7 +24,7 @@ export interface JudgeOptions extends WorkspaceOptions {
   signal?: AbortSignal;
 }
 
-export interface Attempt extends Omit<ProofAttempt, "problem"> {
+export interface Attempt extends Omit<ProofAttempt, "problem" | "unconfirmed"> {
   problem: Problem;
 }
 
@@ -47,15 +47,15 @@ const lastingFaults =
 export class Judge {
   readonly options: JudgeOptions;
   private readonly queue = new AffinityQueue<Task>();
-  private readonly answers = new Answers((attempt) => this.prove(attempt));
+  private readonly answers: Answers;
   private readonly seats: Seat[];
   private opened: Workspace | undefined;
-  private comparator: Comparator | undefined;
   private knownPins: Pins | undefined;
   private closed: boolean;
 
   constructor(options: JudgeOptions) {
     this.options = options;
+    this.answers = new Answers((attempt) => this.prove(attempt), options.confirm);
     this.seats = Array.from({ length: options.workers ?? availableParallelism() }, () => ({ busy: false }));
     this.closed = options.signal?.aborted ?? false;
     options.signal?.addEventListener("abort", () => this.close(), { once: true });
@@ -107,8 +107,8 @@ export class Judge {
 
   private async judgeProof(lane: Lane, attempt: ProofAttempt): Promise<Judgement> {
     const { policy, confirm } = this.options;
-    if (confirm) this.comparator ??= new Comparator(this.workspace, policy);
-    const first = await new Pipeline(lane, attempt, policy).run(this.comparator);
+    const comparator = confirm && !attempt.unconfirmed ? new Comparator(this.workspace, policy) : undefined;
+    const first = await new Pipeline(lane, attempt, policy).run(comparator);
     const { status, findings } = first.verdict;
     const code = findings[0]?.code ?? "";
     if (status === "error" || status === "exhausted") lane.close();
@@ -117,7 +117,7 @@ export class Judge {
       status === "error" ? !lastingFaults.test(code) : status === "exhausted" && lane.reused && code !== "time-limit";
     if (!worthRetrying) return first;
     this.workspace.refresh();
-    return new Pipeline(lane, attempt, policy).run(this.comparator);
+    return new Pipeline(lane, attempt, policy).run(comparator);
   }
 
   private onLane<T>(problem: ProofProblem, submitter: string, work: (lane: Lane) => Promise<T>): Promise<T> {

@@ -28,6 +28,8 @@ export interface ProofAttempt {
   proposed?: boolean;
   /** We wrote both statement and proof, and will not see them again. The builder leaves the kernel to the checker. */
   generated?: boolean;
+  /** Skips Comparator, for a proof on which no acceptance will rest. */
+  unconfirmed?: boolean;
 }
 
 export interface Judgement {

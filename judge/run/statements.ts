@@ -60,6 +60,8 @@ interface Preparer {
   importsId?: string;
 }
 
+const stalledMs = 1500;
+
 export function importsGroup(header: Header): string {
   return `imports-${header.key}`;
 }
@@ -129,12 +131,21 @@ export class Statements {
   }
 
   private async save(preparer: Preparer, op: string, fields: object): Promise<boolean> {
+    const { process } = preparer.session;
+    // Saving waits on every promise in Lean's state, and a library may hold one that is never kept.
+    let ticks = -1;
+    const watchdog = setInterval(() => {
+      const before = ticks;
+      ticks = process.usage().processorTicks;
+      if (ticks === before) process.stop();
+    }, stalledMs);
     try {
       await preparer.session.ask(op, fields, nothing);
       return true;
     } catch {
-      this.snapshots = false;
       return false;
+    } finally {
+      clearInterval(watchdog);
     }
   }
 
@@ -164,7 +175,8 @@ export class Statements {
       }
       if (snapshot || !outbox || !this.snapshots) return;
       const [folder, id] = [cache.staging(outbox), randomUUID()];
-      if (!(await this.save(preparer, "saveImports", { folder, key: id }))) return;
+      this.snapshots = await this.save(preparer, "saveImports", { folder, key: id });
+      if (!this.snapshots) return;
       // If another process was first, later snapshots must point into its copy, which we have not loaded.
       if (cache.publish(importsGroup(header), program.id, folder, id).id === id) preparer.importsId = id;
     });

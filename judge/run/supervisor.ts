@@ -31,10 +31,14 @@ interface Usage {
   tasks: number;
   /** Mapped libraries are shared with every other process, so they do not count. */
   privateBytes: number;
+  processorTicks: number;
 }
 
 /** Adds up a process and its descendants. In a PID namespace, orphans stay descendants. */
-export function usageOf(pid: number, usage: Usage = { processes: 0, tasks: 0, privateBytes: 0 }): Usage {
+export function usageOf(
+  pid: number,
+  usage: Usage = { processes: 0, tasks: 0, privateBytes: 0, processorTicks: 0 },
+): Usage {
   const read = (path: string): string => {
     try {
       return readFileSync(`/proc/${pid}/${path}`, "latin1");
@@ -47,6 +51,12 @@ export function usageOf(pid: number, usage: Usage = { processes: 0, tasks: 0, pr
   usage.processes += 1;
   usage.tasks += field("Threads");
   usage.privateBytes += 1024 * (field("RssAnon") + field("RssShmem") + field("VmSwap"));
+  const [user = 0, system = 0] = read("stat")
+    .replace(/^.*\) /s, "")
+    .split(" ")
+    .slice(11, 13)
+    .map(Number);
+  usage.processorTicks += user + system;
   let threads: string[] = [];
   try {
     threads = readdirSync(`/proc/${pid}/task`);
@@ -59,7 +69,7 @@ export function usageOf(pid: number, usage: Usage = { processes: 0, tasks: 0, pr
   return usage;
 }
 
-function fitToMachine(memoryMB: number): number {
+export function fitToMachine(memoryMB: number): number {
   const available = Math.min(totalmem(), process.constrainedMemory() || Number.POSITIVE_INFINITY);
   return Math.min(memoryMB, Math.floor((0.8 * available) / mebibyte));
 }
@@ -115,9 +125,13 @@ export class Supervised {
     return new Exited(code, output);
   }
 
+  usage(): Usage {
+    return usageOf(this.child.pid ?? 0);
+  }
+
   private checkUsage(): void {
-    if (!this.deadline || this.child.pid === undefined) return;
-    const { processes, tasks, privateBytes } = usageOf(this.child.pid);
+    if (!this.deadline) return;
+    const { processes, tasks, privateBytes } = this.usage();
     if (privateBytes > this.memoryMB * mebibyte) this.stop(this.memoryLimit());
     if (processes > maxProcesses || tasks > maxTasks) {
       this.stop(exhausted("process-limit", `Lean started more than ${maxProcesses} processes or ${maxTasks} threads.`));

@@ -35,11 +35,11 @@ export interface Header {
 
 function judgePin(): Pins["judge"] {
   const root = packageRoot();
-  const sources = ["lean", "rules", "run"].flatMap((part) =>
-    readdirSync(join(root, "judge", part))
-      .sort()
-      .map((name) => withUnixLines(readFileSync(join(root, "judge", part, name), "utf8"))),
-  );
+  const sources = readdirSync(join(root, "judge"), { recursive: true, encoding: "utf8" })
+    .map((name) => name.replaceAll("\\", "/"))
+    .filter((name) => /\.(?:ts|lean)$/.test(name))
+    .sort()
+    .map((name) => withUnixLines(readFileSync(join(root, "judge", name), "utf8")));
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8")) as { version: string };
   const pin = { version, digest: digestOf(sources) };
   if (!existsSync(join(root, ".git"))) return pin;

@@ -35,6 +35,8 @@ export const receiptSchema = originSchema.extend({
   /** With these two, anyone can judge the proof again. Kept only if every check passed. */
   posed: problemSchema.optional(),
   submission: submissionSchema.optional(),
+  /** The proof that the trusted branch already held, if the submission is like it. */
+  merged: submissionSchema.optional(),
 });
 export type Receipt = z.infer<typeof receiptSchema>;
 
@@ -42,13 +44,17 @@ interface Judged {
   problem: Problem;
   claim: Receipt["claim"];
   submission?: Submission;
+  merged?: Submission;
   verdict: Verdict;
   pins: Pins;
   policy: Policy;
 }
 
 /** The id leaves out times and wording, so the same verdict recorded twice is one receipt. */
-export function makeReceipt(origin: Origin, { problem, claim, submission, verdict, pins, policy }: Judged): Receipt {
+export function makeReceipt(
+  origin: Origin,
+  { problem, claim, submission, merged, verdict, pins, policy }: Judged,
+): Receipt {
   if (verdict.unsandboxed) throw invalid("unsandboxed", "A verdict reached without the sandbox is never recorded.");
   const statement = statementDigest(problem);
   const { author, head, pull } = origin;
@@ -68,7 +74,7 @@ export function makeReceipt(origin: Origin, { problem, claim, submission, verdic
   ]);
   const passed = verdict.status === "accepted" || verdict.status === "needs-review";
   const { limits, helpers } = problem;
-  const evidence = passed ? { posed: { ...statementOf(problem), limits, helpers } as Problem, submission } : {};
+  const evidence = passed ? { posed: { ...statementOf(problem), limits, helpers } as Problem, submission, merged } : {};
   return { format: 1, id, problem: problem.id, claim, statement, ...origin, pins, policy, verdict, ...evidence };
 }
 

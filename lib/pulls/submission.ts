@@ -1,9 +1,10 @@
+import { mergedOriginal } from "../credit/merged.ts";
 import { makeReceipt, receiptEntry } from "../ledger/receipt.ts";
 import type { PullContext } from "./context.ts";
 import type { Gated } from "./plan.ts";
 import type { Outcome } from "./result.ts";
 
-export async function judgeSubmission({ judge, origin }: PullContext, files: Gated[]): Promise<Outcome> {
+export async function judgeSubmission({ source, judge, origin }: PullContext, files: Gated[]): Promise<Outcome> {
   const judged = await Promise.all(
     files.map(async (file) => {
       if (file.verdict) return file;
@@ -12,7 +13,7 @@ export async function judgeSubmission({ judge, origin }: PullContext, files: Gat
         submission: file.submission,
         submitter: origin.head,
       });
-      return { ...file, verdict };
+      return { ...file, verdict, merged: await mergedOriginal(source, origin.time, file.problem, file.submission) };
     }),
   );
   const rules = { pins: judge.pins(), policy: judge.options.policy };
