@@ -1,0 +1,18 @@
+import type { Command } from "commander";
+import { setUp } from "../../lib/setup/setup.ts";
+import { type CommonOptions, interruption, optionsOf } from "../options.ts";
+import { printJson, printProgress } from "../output.ts";
+
+async function setup({ repo, json }: CommonOptions): Promise<void> {
+  for await (const step of setUp(repo, { progress: printProgress, signal: interruption() })) {
+    if (json) printJson(step);
+    else console.log(`${step.part} ${step.state}: ${step.detail}`);
+  }
+}
+
+export function register(program: Command): void {
+  program
+    .command("setup")
+    .description("install the pinned Lean, its libraries and bubblewrap, where they are missing")
+    .action((_: unknown, command: Command) => setup(optionsOf(command)));
+}

@@ -1,0 +1,84 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { findPrograms } from "../../judge/run/home.ts";
+import { findToolchain } from "../../judge/run/toolchain.ts";
+import { scratchFolder, TestRepo, toolchain } from "../support/repo.ts";
+
+const { prefix, version } = findToolchain(toolchain.trim());
+const bwrap = findPrograms("bwrap").at(-1);
+
+/** Installers that need no network: they link to the real programs that this machine has. */
+const conda = `target=$5
+case "$9" in
+  lean4*) mkdir -p "$target/bin"; ln -s "${prefix}/bin/lean" "$target/bin/lean" ;;
+  bubblewrap*) mkdir -p "$target/bin"; ln -s "${bwrap}" "$target/bin/bwrap" ;;
+esac`;
+const elan = `mkdir -p "$ELAN_HOME/toolchains"; ln -s "${prefix}" "$ELAN_HOME/toolchains/leanprover--lean4---v${version}"`;
+
+/** A machine with nothing on PATH but these scripts. */
+function machine(scripts, repo = new TestRepo()) {
+  const home = scratchFolder();
+  const [bin, log] = [join(home, "bin"), join(home, "log")];
+  mkdirSync(bin);
+  writeFileSync(log, "");
+  for (const [name, body] of Object.entries(scripts)) {
+    const script = `#!/bin/sh\nPATH=/usr/bin:/bin\necho "${name} $*" >> "${log}"\n${body}\n`;
+    writeFileSync(join(bin, name), script, { mode: 0o755 });
+  }
+  const env = { PATH: bin, XDG_DATA_HOME: home, ELAN_HOME: join(home, "elan") };
+  return {
+    tools: join(home, "proofgate"),
+    setup: () => repo.run(["setup"], { env }),
+    calls: () => readFileSync(log, "utf8").split("\n").filter(Boolean),
+  };
+}
+
+const states = ({ lines }) => lines.map(({ part, state }) => `${part} ${state}`);
+
+test("installs from conda-forge alone, and does nothing the second time", async () => {
+  const { setup, calls } = machine({ mamba: conda });
+  expect(states(await setup())).toEqual(["lean installed", "bubblewrap installed"]);
+  expect(calls().map((call) => call.replace(/.* --override-channels /, ""))).toEqual([
+    `--channel conda-forge lean4==${version}`,
+    "--channel conda-forge bubblewrap>=0.8",
+  ]);
+  expect(states(await setup())).toEqual(["lean present", "bubblewrap present"]);
+  expect(calls()).toHaveLength(2);
+});
+
+test("prefers elan, and turns to conda-forge when elan fails", async () => {
+  const working = machine({ elan, micromamba: conda });
+  expect((await working.setup()).code).toBe(0);
+  expect(working.calls()).toEqual([`elan toolchain install ${toolchain.trim()}`, expect.stringMatching(/bubblewrap/)]);
+  const failing = machine({ elan: "exit 1", micromamba: conda });
+  expect(states(await failing.setup())).toEqual(["lean installed", "bubblewrap installed"]);
+});
+
+test("replaces a bubblewrap that is too old", async () => {
+  const { setup } = machine({ conda, bwrap: "echo 'usage: bwrap --unshare-all'" });
+  expect(states(await setup())).toContain("bubblewrap installed");
+});
+
+test("a failed install leaves nothing that looks installed", async () => {
+  const { setup, tools } = machine({ conda: `${conda}\nexit 1` });
+  const { code, lines } = await setup();
+  expect([code, lines[0].findings[0].code]).toEqual([3, "install-failed"]);
+  expect(readdirSync(tools, { recursive: true })).toEqual(["environments"]);
+});
+
+test.each([
+  [{}, /elan.*micromamba, mamba and conda/],
+  [{ elan }, /apt install bubblewrap/],
+])("says what to install when it cannot", async (scripts, advice) => {
+  const { code, lines } = await machine(scripts).setup();
+  expect(code).toBe(3);
+  expect(lines.at(-1).findings).toEqual([{ code: "installer-missing", message: expect.stringMatching(advice) }]);
+});
+
+test("pins the libraries of a Lake project that has no manifest", async () => {
+  const repo = new TestRepo([], { files: { "lakefile.toml": 'name = "problems"\n' } });
+  expect(states(await repo.run(["setup"]))).toContain("libraries installed");
+  expect(existsSync(join(repo.path, "lake-manifest.json"))).toBe(true);
+  expect(states(await repo.run(["setup"]))).toContain("libraries present");
+});
