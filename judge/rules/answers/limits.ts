@@ -1,0 +1,20 @@
+/** Every limit on a specification or an answer. docs/answers.md gives the reasons. */
+export const answerLimits = {
+  bound: 1_000_000,
+  points: 100_000,
+  answerDigits: 1000,
+  /** All the terms of a sequence together. */
+  sequenceDigits: 5_000_000,
+  characters: 4000,
+  operations: 300,
+  nesting: 100,
+  exponent: 10_000,
+  valueDigits: 10_000,
+  /** Operations over the whole domain. One on long numbers counts once for every hundred digits. */
+  steps: 10_000_000,
+};
+
+/** For messages: 100,000. `toLocaleString` would spend tens of milliseconds loading its tables. */
+export function grouped(count: number): string {
+  return String(count).replace(/\B(?=(\d{3})+$)/g, ",");
+}
