@@ -1,19 +1,116 @@
-import type { AnswerProblem } from "../rules/problem.ts";
+import { flawIn, parseAnswer } from "../rules/answers/answer.ts";
+import { claimOf, leanFile, type Theorem } from "../rules/answers/claim.ts";
+import { solve } from "../rules/answers/solve.ts";
+import { parseSpec, type Spec } from "../rules/answers/spec.ts";
+import { subjectOf } from "../rules/answers/wording.ts";
+import { digestOf, sha256 } from "../rules/digest.ts";
+import { type AnswerProblem, claimPath, problemPath } from "../rules/problem.ts";
+import { Refusal, refusedVerdict, type Verdict } from "../rules/verdict.ts";
 import type { Judgement, ProofAttempt } from "./pipeline.ts";
 
 export interface AnswerAttempt extends Omit<ProofAttempt, "problem"> {
   problem: AnswerProblem;
 }
 
-/** Turns a bounded answer into a theorem for the one pipeline. */
-export class Answers {
-  readonly prove: (attempt: ProofAttempt) => Promise<Judgement>;
+type Prove = (attempt: ProofAttempt) => Promise<Judgement>;
 
-  constructor(prove: (attempt: ProofAttempt) => Promise<Judgement>, _confirm: boolean) {
+/** No submitted text reaches Lean, so everyone's answers share workers. No login has this form. */
+const submitter = "(bounded answers)";
+
+function fingerprint({ problem }: Theorem): string {
+  return sha256(problem.lean_statement);
+}
+
+/** Lean's own words are left out, since they may quote the right answer. */
+function requireProved({ verdict }: Judgement): Verdict {
+  const { status, stage, findings } = verdict;
+  if (status === "accepted") return verdict;
+  const placeless = findings.map(({ code, message }) => ({ code, message }));
+  if (status === "error" || status === "exhausted") throw new Refusal(status, placeless, stage);
+  const codes = [...new Set(findings.map(({ code }) => code))].join(", ");
+  const message = `The theorem that the judge wrote for this specification did not pass (${codes}).`;
+  throw new Refusal("error", [{ code: "claim-refused", message }], stage);
+}
+
+/**
+ * Turns a bounded answer into a theorem for the one pipeline. A specification has one right answer, so
+ * the kernel's proof that an answer is right also proves every other wrong. We work that answer out and
+ * have it checked once. Only memory ever holds it.
+ */
+export class Answers {
+  private readonly prove: Prove;
+  private readonly confirm: boolean;
+  /** For each specification, the fingerprint of the claim that we expect to be true. */
+  private readonly expected = new Map<string, string>();
+  private readonly proofs = new Map<string, Promise<Verdict>>();
+
+  constructor(prove: Prove, confirm: boolean) {
     this.prove = prove;
+    this.confirm = confirm;
   }
 
-  async judge(_attempt: AnswerAttempt): Promise<Judgement> {
-    throw new Error("Bounded answers are not judged yet.");
+  async judge({ problem, submission }: AnswerAttempt): Promise<Judgement> {
+    const facts: Partial<Verdict> = { problem: problem.id, claim: "answer" };
+    const path = claimPath(problem.id, "answer");
+    let file = "";
+    try {
+      const spec = parseSpec(problem.spec, problemPath(problem.id));
+      facts.spec = spec.digest;
+      const place = { path, line: 1, endLine: 1 };
+      if (["", "null"].includes(submission.body.trim())) {
+        throw new Refusal(
+          "rejected",
+          [{ code: "answer-missing", message: "No answer is given yet.", ...place }],
+          "gate",
+        );
+      }
+      const answer = parseAnswer(spec, submission.body, path);
+      const claim = claimOf(spec, answer);
+      file = leanFile(claim);
+      const { matches, verdict } = await this.check(spec, claim, problem.limits);
+      const established = `Lean's kernel checked that the answer given is ${matches ? "" : "not "}${subjectOf(spec)}.`;
+      if (matches) return { verdict: { ...verdict, ...facts, established }, file, log: "" };
+
+      const message = `This answer is wrong. ${flawIn(spec, answer) ?? ""}`.trim();
+      const findings = [{ code: "wrong-answer", message, ...place }];
+      // The signature is of the true claim, and could be matched against guesses.
+      const { signature: _, ...evidence } = verdict;
+      const refuted: Verdict = { ...evidence, ...facts, status: "rejected", stage: "replay", findings, established };
+      return { verdict: refuted, file, log: "" };
+    } catch (error) {
+      return { verdict: { ...refusedVerdict(problem.id, error), ...facts }, file, log: "" };
+    }
+  }
+
+  /** The pipeline's acceptance of the claim that we expect to be true, and whether `claim` is that one. */
+  private async check(
+    spec: Spec,
+    claim: Theorem,
+    limits: AnswerProblem["limits"],
+  ): Promise<{ matches: boolean; verdict: Verdict }> {
+    let ours: Theorem | undefined;
+    const ourClaim = (): Theorem => {
+      if (ours) return ours;
+      const { answer, terms } = solve(spec);
+      ours = claimOf(spec, answer, terms);
+      return ours;
+    };
+    const expected = this.expected.get(spec.digest) ?? fingerprint(ourClaim());
+    this.expected.set(spec.digest, expected);
+    const matches = fingerprint(claim) === expected;
+
+    // Comparator confirms only what passes. It works on files, and these would hold the right answer.
+    const unconfirmed = this.confirm && !matches;
+    const key = digestOf([spec.digest, limits ?? null, unconfirmed]);
+    let proof = this.proofs.get(key);
+    if (!proof) {
+      const { problem, body } = ourClaim();
+      const submission = { claim: "proof", body } as const;
+      const attempt = { problem: { ...problem, limits }, submission, submitter, generated: true, unconfirmed };
+      proof = this.prove(attempt).then(requireProved);
+      this.proofs.set(key, proof);
+      proof.catch(() => this.proofs.delete(key));
+    }
+    return { matches, verdict: structuredClone(await proof) };
   }
 }

@@ -2,7 +2,7 @@ import type { Node, ValueNode } from "@humanwhocodes/momoa";
 import { parseJsonTree } from "../json.ts";
 import { invalid } from "../verdict.ts";
 import { answerLimits, grouped } from "./limits.ts";
-import type { Spec } from "./spec.ts";
+import type { Interval, Spec } from "./spec.ts";
 import { answerShapes } from "./wording.ts";
 
 export type Pair = [x: bigint, y: bigint];
@@ -12,6 +12,21 @@ export type Answer = bigint | "none" | bigint[] | { count: bigint; pairs: Pair[]
 
 function byXThenY([x1, y1]: Pair, [x2, y2]: Pair): number {
   return Number(x1 - x2 || y1 - y2);
+}
+
+/** The parser takes hundreds of bytes for each value, so values are counted first. */
+export function parseLimitedJson(text: string, path: string): ValueNode {
+  const marks = /[,[{]/g;
+  for (let values = 0; marks.test(text); values++) {
+    if (values < answerLimits.jsonValues) continue;
+    throw invalid("answer-limit", `${path} has more than ${grouped(answerLimits.jsonValues)} values.`, { path });
+  }
+  return parseJsonTree(text, path).body;
+}
+
+export function membersOf(node: ValueNode): Map<string, ValueNode> {
+  const members = node.type === "Object" ? node.members : [];
+  return new Map(members.map(({ name, value }) => [name.type === "String" ? name.value : name.name, value]));
 }
 
 /** Reads the text of answer.json. Throws an `invalid` refusal unless it has the shape that the kind asks for. */
@@ -44,19 +59,30 @@ export function parseAnswer({ kind }: Spec, text: string, path: string): Answer 
     return x && y && rest.length === 0 ? [integer(x), integer(y)] : misshapen(node);
   };
 
-  const { body } = parseJsonTree(text, path);
+  const body = parseLimitedJson(text, path);
   if (kind === "sequence") return list(body).map(integer);
   if (kind !== "pairs") {
     const isNone = (kind === "minimum" || kind === "maximum") && body.type === "String" && body.value === "none";
     return isNone ? "none" : integer(body);
   }
-  const [count, pairs] = membersOf(body, ["count", "pairs"]) ?? [];
-  return count && pairs ? { count: integer(count), pairs: list(pairs).map(pair).sort(byXThenY) } : misshapen(body);
+  const members = membersOf(body);
+  const [count, pairs] = [members.get("count"), members.get("pairs")];
+  if (!count || !pairs || members.size > 2) return misshapen(body);
+  return { count: integer(count), pairs: list(pairs).map(pair).sort(byXThenY) };
 }
 
-/** The values of an object's keys, if it has no others. */
-export function membersOf(node: ValueNode, keys: string[]): (ValueNode | undefined)[] | undefined {
-  if (node.type !== "Object") return undefined;
-  const members = new Map(node.members.map(({ name, value }) => [name.type === "String" ? name.value : "", value]));
-  return [...members.keys()].every((key) => keys.includes(key)) ? keys.map((key) => members.get(key)) : undefined;
+/** What is amiss whatever the expression is. Saying it gives nothing away. */
+export function flawIn({ kind, x, y, points }: Spec, answer: Answer): string | undefined {
+  const outside = (value: bigint, { start, stop }: Interval): boolean => value < start || value >= stop;
+  if (Array.isArray(answer)) {
+    return answer.length === points ? undefined : "The list must have one term for each x in the interval.";
+  }
+  if (typeof answer === "object") {
+    const { count, pairs } = answer;
+    if (pairs.some(([a, b]) => outside(a, x) || outside(b, y))) return "A pair lies outside the half-open intervals.";
+    if (new Set(pairs.map(String)).size < pairs.length) return "A pair is listed twice.";
+    return count === BigInt(pairs.length) ? undefined : "`count` is not the number of pairs listed.";
+  }
+  const isPoint = answer !== "none" && (kind === "minimum" || kind === "maximum");
+  return isPoint && outside(answer, x) ? "It lies outside the half-open interval." : undefined;
 }

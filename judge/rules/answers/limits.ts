@@ -5,6 +5,8 @@ export const answerLimits = {
   answerDigits: 1000,
   /** All the terms of a sequence together. */
   sequenceDigits: 5_000_000,
+  /** Values of any type in one JSON text. A full answer of pairs has 300,003. */
+  jsonValues: 400_000,
   characters: 4000,
   operations: 300,
   nesting: 100,

@@ -51,31 +51,30 @@ function domainOf(written: AnswerSpec): Partial<Record<Variable, Interval>> {
 function excess({ kind, tree, points }: Spec): [code: string, message: string] | undefined {
   const { answerDigits, sequenceDigits, steps, points: maxPoints } = answerLimits;
   if (points > maxPoints) {
-    return ["domain-limit", `the domain has ${grouped(points)} points; the limit is ${grouped(maxPoints)}`];
+    return ["domain-limit", `The domain has ${grouped(points)} points; the limit is ${grouped(maxPoints)}.`];
   }
   if (points * tree.steps > steps) {
-    return ["work-limit", `checking it takes ${grouped(points * tree.steps)} steps; the limit is ${grouped(steps)}`];
+    return ["work-limit", `Checking this takes ${grouped(points * tree.steps)} steps; the limit is ${grouped(steps)}.`];
   }
   const terms = BigInt(kind === "sum" ? points : 1);
   const digits = digitsOf({ low: tree.low * terms, high: tree.high * terms });
   if (["evaluate", "sum", "sequence"].includes(kind) && digits > answerDigits) {
-    return ["value-limit", `the answer could have more than ${grouped(answerDigits)} digits`];
+    return ["value-limit", `The answer could have more than ${grouped(answerDigits)} digits.`];
   }
   if (kind === "sequence" && points * digits > sequenceDigits) {
-    return ["value-limit", `the terms could have more than ${grouped(sequenceDigits)} digits in all`];
+    return ["value-limit", `The terms could have more than ${grouped(sequenceDigits)} digits in all.`];
   }
   return undefined;
 }
 
-/** Throws an `invalid` refusal. `path` names what holds the specification. */
-export function parseSpec(value: unknown, path = "request"): Spec {
-  const subject = `${path}: spec`;
-  const written = validate(z.object({ spec: specSchema }), { spec: value }, path).spec;
+/** Throws an `invalid` refusal. `path` is the file that holds the specification, if one does. */
+export function parseSpec(value: unknown, path = "spec"): Spec {
+  const written = validate(specSchema, value, path);
   const domain = domainOf(written);
   const variables = new Map<string, Expression>();
   for (const [name, { start, stop }] of Object.entries(domain)) {
     if (start > stop) {
-      throw invalid("bad-interval", `${subject}: ${name} starts at ${start}, after it stops at ${stop}.`, { path });
+      throw invalid("bad-interval", `The interval of ${name} starts at ${start}, after it stops at ${stop}.`, { path });
     }
     variables.set(name, variable(name as Variable, start, stop));
   }
@@ -85,12 +84,12 @@ export function parseSpec(value: unknown, path = "request"): Spec {
   } catch (error) {
     if (!(error instanceof ExpressionError)) throw error;
     const { code, column, message } = error;
-    throw invalid(code, `${subject}.expression, column ${column}: ${message}.`, { column });
+    throw invalid(code, `In the expression at column ${column}: ${message}.`, { column });
   }
   const { x = { start: 0, stop: 1 }, y = { start: 0, stop: 1 } } = domain;
   const points = (x.stop - x.start) * (y.stop - y.start);
   const spec = { kind: written.kind, expression: written.expression, tree, x, y, points, digest: digestOf(written) };
-  const [code, message] = excess(spec) ?? [];
-  if (code) throw invalid(code, `${subject}: ${message}.`, { path });
+  const exceeded = excess(spec);
+  if (exceeded) throw invalid(...exceeded, { path });
   return spec;
 }

@@ -1,0 +1,186 @@
+import { spawnSync } from "node:child_process";
+import { afterAll, expect, test } from "vitest";
+import { preambleOf } from "../../judge/rules/answers/preamble.ts";
+import { parseSpec } from "../../judge/rules/answers/spec.ts";
+import { Answers } from "../../judge/run/answers.ts";
+import { AnswerJudge, judgeAnswer, leanClaimFor } from "../../lib/answers.ts";
+import { openJudge } from "../../lib/open-judge.ts";
+import { lean } from "../bench/measure.ts";
+import { root } from "../support/repo.ts";
+import { answersByPython, randomSpecs } from "./python.ts";
+
+const [judge, engine] = await Promise.all([AnswerJudge.open(), openJudge(root)]);
+afterAll(() => {
+  judge.close();
+  engine.close();
+});
+
+const over = (kind, expression, start, stop) => ({ kind, expression, start, stop });
+const runLean = (input) => spawnSync(lean, ["--stdin", "--json"], { input, encoding: "utf8" });
+
+async function expectPythonsAnswersAccepted(specs) {
+  const verdicts = await Promise.all(answersByPython(specs).map((answer, index) => judge.judge(specs[index], answer)));
+  for (const [index, verdict] of verdicts.entries()) {
+    expect(verdict, JSON.stringify(specs[index])).toMatchObject({ status: "accepted", axioms: [], findings: [] });
+  }
+}
+
+test("the kernel agrees with python3 on random specifications", async () => {
+  await expectPythonsAnswersAccepted(randomSpecs(Number(process.env.ANSWERS_RUNS ?? 120)));
+});
+
+test("the kernel agrees with python3 where languages differ", async () => {
+  // biome-ignore format: a table
+  const expressions = [
+    "x // 3", "x % 3", "-x // 2", "-x**2", "(-x)**3", "x**0", "x * (x - 2) * -x", "x and x - 1", "x + 1 or -7",
+    "not x == 1", "(x > 0) - (x < 0)", "-2 < x <= 2 != x", "(-2 < x) <= 0", "x * 0 - 0", "(x - 100) // 7 * x % 5",
+  ];
+  await expectPythonsAnswersAccepted(expressions.map((expression) => over("sequence", expression, -7, 8)));
+});
+
+test("specifications at the limits finish", async () => {
+  await expectPythonsAnswersAccepted([
+    { kind: "pairs", expression: "x < y", x: [-1_000_000, -999_750], y: [999_600, 1_000_000] },
+    over("sequence", "x*x*x - 7", -50_000, 50_000),
+    over("sum", "x // 7", -1_000_000, -900_000),
+    over("minimum", "x == 19_999", -20_000, 20_000),
+    over("maximum", "x < -19_990", -20_000, 20_000),
+    over("sum", `x${"-x".repeat(300)}`, -3, 20),
+    over("count", `${"-(".repeat(50)}x${")".repeat(50)}`, -3, 20),
+    { kind: "evaluate", expression: "1 - 10**1000" },
+    { kind: "evaluate", expression: "(-9)**9999 % 1000003" },
+  ]);
+});
+
+const congruence = over("minimum", "x%7 == 3 and x%5 == 2", 0, 100);
+const relation = { kind: "pairs", expression: "x < y and x+y == 4", x: [0, 5], y: [0, 5] };
+const listing = (count, ...pairs) => ({ count, pairs });
+
+/** A specification, its right answer, then wrong ones. */
+// biome-ignore format: a table
+const table = [
+  [{ kind: "evaluate", expression: "2**100 % 7" }, 2, -2, 9],
+  [{ kind: "evaluate", expression: "2**64 + 1" }, 2n ** 64n + 1n, 2n ** 64n],
+  [over("count", "x%3 == 0", 1, 100), 33, 34, -33],
+  [over("sum", "x", -5, 2), -14, 14, 0],
+  [over("sum", "x", 3, 3), 0, 3],
+  [congruence, 17, 52, 16, -18, "none"],
+  [{ ...congruence, kind: "maximum" }, 87, 52, 122],
+  [{ ...congruence, stop: 17 }, "none", 17],
+  [relation, listing(2, [1, 3], [0, 4]), listing(1, [0, 4]), listing(3, [0, 4], [1, 3]), listing(2, [4, 0], [3, 1]),
+    listing(3, [0, 4], [1, 3], [1, 3]), listing(2, [0, 4], [0, 8]), listing(3, [0, 4], [1, 3], [2, 2])],
+  // The last two have the same digits as the right answer, once carried or padded.
+  [over("sequence", "x*x", 0, 4), [0, 1, 4, 9], [0, 1, 9, 4], [0, 1, 4, 9, 16], [0, 1, 4, -9], [0, 0, 104, 9], [1, 4, 9]],
+];
+
+test.each(table)("%j accepts its answer and rejects the others", async (spec, right, ...wrong) => {
+  const [accepted, ...rejected] = await Promise.all([right, ...wrong].map((answer) => judge.judge(spec, answer)));
+  const evidence = { checkers: ["replay"], axioms: [], spec: parseSpec(spec).digest, claim: "answer" };
+  expect(accepted).toMatchObject({ ...evidence, status: "accepted" });
+  expect(accepted.established).toContain(spec.expression);
+  for (const verdict of rejected) {
+    expect(verdict).toMatchObject({ ...evidence, status: "rejected", findings: [{ code: "wrong-answer" }] });
+    expect(verdict.established).toContain("is not");
+  }
+});
+
+test("plain Lean proves the claim shown for a right answer, and finds it false for a wrong one", () => {
+  const text = (answer) => JSON.stringify(answer, (_, value) => (typeof value === "bigint" ? String(value) : value));
+  const claims = table.flatMap(([spec, ...answers]) =>
+    answers.map((answer, index) => ({ right: index === 0, lean: leanClaimFor({ spec, answer: text(answer) }) })),
+  );
+  const file = claims.map((claim, index) => `namespace N${index}\n${claim.lean}end N${index}\n`).join("");
+  const refuted = runLean(file)
+    .stdout.trim()
+    .split("\n")
+    .map((line) => {
+      const { pos, data } = JSON.parse(line);
+      expect(data).toMatch(/is false/);
+      return file.split("\n", pos.line).filter((written) => written.startsWith("namespace")).length - 1;
+    });
+  expect(refuted).toEqual(claims.flatMap(({ right }, index) => (right ? [] : [index])));
+});
+
+test("Lean proves that `sum` adds each term once", () => {
+  const proof = `
+theorem loop_succ (f n) : loop f (n + 1) = loop f n + f n := rfl
+theorem loop_add (f : Nat → Nat) (a b) : loop f (a + b) = loop f a + loop (fun k => f (a + k)) b := by
+  induction b with
+  | zero => rfl
+  | succ b ih => rw [← Nat.add_assoc, loop_succ, loop_succ, ih, Nat.add_assoc]
+theorem loop_eq (f n) : loop f n = ((List.range n).map f).sum := by
+  induction n with
+  | zero => rfl
+  | succ n ih => simp [loop_succ, List.range_succ, ih]
+theorem runs (f s n) : loop (fun k => run f (s + k * 16)) n = loop (fun k => f (s + k)) (n * 16) := by
+  induction n with
+  | zero => rfl
+  | succ n ih =>
+    rw [loop_succ, ih, Nat.succ_mul, loop_add]
+    have zero (g) : loop g 0 = 0 := rfl
+    simp only [run, loop_succ, zero, Nat.add_eq, Nat.add_assoc, Nat.zero_add]
+theorem sum_eq (f s n) : sum f s n = ((List.range n).map fun k => f (s + k)).sum := by
+  show loop (fun k => run f (s + k * 16)) (n / 16) + loop (fun k => f (s + n / 16 * 16 + k)) (n % 16) = _
+  rw [runs, ← loop_eq]
+  conv => rhs; rw [← Nat.div_add_mod' n 16, loop_add]
+  simp only [Nat.add_assoc]
+`;
+  expect(runLean(preambleOf(parseSpec(congruence)) + proof)).toMatchObject({ status: 0, stdout: "" });
+});
+
+/** Bounded answers on the real engine, with each generated attempt passed through `alter` and kept. */
+function watched(alter = (attempt) => attempt) {
+  const attempts = [];
+  const answers = new Answers((attempt) => {
+    attempts.push(attempt);
+    return engine.judge(alter(attempt));
+  }, false);
+  const ask = (spec, body) =>
+    answers.judge({
+      problem: { id: "p", kind: "answer", spec },
+      submission: { claim: "answer", body },
+      submitter: "a",
+    });
+  return { attempts, ask };
+}
+
+const secretive = over("sum", "x*x", 0, 30_000);
+const secret = "8999550005000";
+
+test("the kernel works once for many answers, and a rejection gives nothing away", async () => {
+  const { attempts, ask } = watched();
+  const wrong = await Promise.all(["1", "2", "3"].map((body) => ask(secretive, body)));
+  const right = await ask(secretive, secret);
+  expect([...wrong, right].map(({ verdict }) => verdict.status)).toEqual([...Array(3).fill("rejected"), "accepted"]);
+  expect(attempts).toHaveLength(1);
+  const subtotals = [...attempts[0].submission.body.matchAll(/= (\d+)/g)].map((match) => match[1]);
+  expect(subtotals.length).toBeGreaterThan(1);
+  for (const clue of [secret, right.verdict.signature, ...subtotals]) expect(JSON.stringify(wrong)).not.toContain(clue);
+  expect(JSON.stringify(right.verdict)).not.toContain(secret);
+});
+
+test("if the kernel refuses our own working, that is an error for everyone, and is tried again", async () => {
+  const { attempts, ask } = watched(({ problem, ...rest }) => {
+    const lean_preamble = problem.lean_preamble.replace("(mul x x)", "(add x x)");
+    return { ...rest, problem: { ...problem, lean_preamble } };
+  });
+  for (const body of [secret, "1"]) {
+    const { verdict } = await ask(secretive, body);
+    expect(verdict).toMatchObject({ status: "error", stage: "replay", findings: [{ code: "claim-refused" }] });
+    expect(verdict.established).toBeUndefined();
+  }
+  expect(attempts).toHaveLength(2);
+});
+
+test("a time limit makes a wrong answer exhausted, not rejected", async () => {
+  const spec = over("count", `x${"+x".repeat(90)}`, 0, 100_000);
+  const problem = { id: "p", kind: "answer", spec, limits: { seconds: 0.5 } };
+  const { verdict } = await engine.judge({ problem, submission: { claim: "answer", body: "1" }, submitter: "a" });
+  expect(verdict).toMatchObject({ status: "exhausted", findings: [{ code: "time-limit" }] });
+});
+
+test("the library call refuses a number that has lost digits", async () => {
+  const spec = { kind: "evaluate", expression: "2**60" };
+  expect(await judgeAnswer(spec, 2 ** 60)).toMatchObject({ status: "invalid" });
+  expect(await judgeAnswer(spec, 2n ** 60n)).toMatchObject({ status: "accepted" });
+});
