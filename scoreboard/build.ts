@@ -1,12 +1,16 @@
-import { h } from "preact";
-import { render } from "preact-render-to-string";
-import { listProblemIds, loadProblem, workingTree } from "../lib/catalog/repository.ts";
+import * as z from "zod";
+import { listProblemIds, loadProblem, loadSettings, workingTree } from "../lib/catalog/repository.ts";
 import { readRecords } from "../lib/credit/records.ts";
 import { sealSchema, sealsFolder } from "../lib/credit/seal.ts";
-import { standingsOf } from "../lib/credit/standings.ts";
+import { runSchema, runsFolder, transcriptPath, transcriptsFolder } from "../lib/evaluation/runs.ts";
 import { Git } from "../lib/git.ts";
+import { readLedger } from "../lib/ledger/ledger.ts";
 import { receiptSchema, receiptsFolder } from "../lib/ledger/receipt.ts";
-import { writeSite } from "./write.ts";
+import { jsonFile, siteFiles } from "./files.tsx";
+import { hostingOf } from "./hosting.ts";
+import { paths } from "./paths.ts";
+import { type Site, siteOf } from "./site.ts";
+import { type SiteFile, writeSite } from "./write.ts";
 
 export interface SiteOptions {
   /** The problem repository: its working tree gives the problems, and its ledger branch the results. */
@@ -28,18 +32,32 @@ export interface SiteSummary {
   files: number;
 }
 
-export async function buildSite({ repo, out }: SiteOptions): Promise<SiteSummary> {
-  const git = new Git(repo);
-  const problems = await Promise.all(listProblemIds(repo).map((id) => loadProblem(workingTree(repo), id)));
-  const receipts = await readRecords(git, receiptsFolder, receiptSchema);
-  const standings = standingsOf({ problems, receipts, seals: await readRecords(git, sealsFolder, sealSchema) });
-  const solvers = standings.solvers
-    .filter(({ solved }) => solved > 0)
-    .map(({ name, solved, firstSolves }) => ({ name, solved, firstSolves }));
-  const list = h("ol", null, ...solvers.map(({ name, solved }) => h("li", null, `${name}: ${solved}`)));
-  const files = writeSite(out, [
-    ["index.html", `<!doctype html><meta charset="utf-8"><title>Scoreboard</title>${render(list)}`],
-    ["scoreboard.json", `${JSON.stringify({ format: 1, solvers })}\n`],
+/** A transcript is published whole, whatever else it holds. */
+const publishedSchema = z.looseObject({ digest: z.hash("sha256") });
+
+async function* allFiles(git: Git, site: Site): AsyncGenerator<SiteFile> {
+  for (const { id, holdout } of site.models) {
+    if (holdout !== undefined) continue;
+    for (const transcript of await readLedger(git, `${transcriptsFolder}/${id}`, publishedSchema)) {
+      yield jsonFile(paths.transcript(transcriptPath(id, transcript.digest)), transcript);
+    }
+  }
+  yield* siteFiles(site);
+}
+
+/** The same problems, ledger and options give the same bytes. Throws a `Refusal` that names any file it cannot read. */
+export async function buildSite({ repo, out, repository, branch, siteUrl }: SiteOptions): Promise<SiteSummary> {
+  const [git, tree, ids] = [new Git(repo), workingTree(repo), listProblemIds(repo)];
+  // A wrong folder must not replace the site with an empty one.
+  if (ids.length === 0) await loadSettings(tree);
+  const [hosting, problems, receipts, seals, runs] = await Promise.all([
+    hostingOf(git, { repository, branch, siteUrl }),
+    Promise.all(ids.map((id) => loadProblem(tree, id))),
+    readRecords(git, receiptsFolder, receiptSchema),
+    readRecords(git, sealsFolder, sealSchema),
+    readRecords(git, runsFolder, runSchema),
   ]);
-  return { out, problems: problems.length, results: standings.results.length, solvers: solvers.length, files };
+  const site = siteOf({ problems, receipts, seals, runs }, hosting);
+  const files = await writeSite(out, allFiles(git, site));
+  return { out, problems: problems.length, results: site.results.size, solvers: site.ranking.length, files };
 }

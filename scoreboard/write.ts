@@ -39,7 +39,7 @@ function hasFolder(path: string): boolean {
 }
 
 /** Writes every file aside before the first is moved in, so a failed build leaves the last site as it was. */
-export function writeSite(out: string, files: Iterable<SiteFile>): number {
+export async function writeSite(out: string, files: AsyncIterable<SiteFile>): Promise<number> {
   if (existsSync(out) && !existsSync(`${out}/.`)) inTheWay(out);
   mkdirSync(out, { recursive: true });
   const owned = ownedFiles(out);
@@ -51,7 +51,7 @@ export function writeSite(out: string, files: Iterable<SiteFile>): number {
   try {
     const written = new Set<string>();
     const present = new Map([[".", true]]);
-    for (const [path, content] of files) {
+    for await (const [path, content] of files) {
       const folder = dirname(path);
       if (!present.has(folder)) {
         present.set(folder, hasFolder(join(out, folder)));

@@ -10,7 +10,7 @@ import { invalid } from "../../judge/rules/verdict.ts";
 import { claimFilesOf, isUntouched } from "../../lib/catalog/local-attempts.ts";
 import { loadProblem, workingTree } from "../../lib/catalog/repository.ts";
 import { revealDays, type SealFile, sealHash, sealsFolder, withSalt } from "../../lib/credit/seal.ts";
-import { type CommonOptions, optionsOf } from "../options.ts";
+import { type CommonOptions, idOf, optionsOf } from "../options.ts";
 import { printJson } from "../output.ts";
 
 interface SealOptions extends CommonOptions {
@@ -54,5 +54,5 @@ export function register(program: Command): void {
     .description("claim priority for a proof without showing it")
     .argument("<id>", "the problem, with your finished proof in its file")
     .requiredOption("--author <login>", "your GitHub login; nobody else can use the seal")
-    .action((id: string, _: unknown, command: Command) => seal(id, optionsOf<SealOptions>(command)));
+    .action((id: string, _: unknown, command: Command) => seal(idOf(id), optionsOf<SealOptions>(command)));
 }

@@ -71,7 +71,7 @@ function resultsOf(problem: Problem | undefined, receipts: Receipt[], seals: Sea
   const candidates = receipts.map((receipt): Candidate & { seal?: Seal } => {
     const solver = solverKey(receipt.author);
     const seal = revealedSeal(receipt, sealsOf.get(solver) ?? []);
-    const { claim, submission = { claim, body: "" }, merged } = receipt as Receipt & { merged?: Receipt["submission"] };
+    const { claim, submission = { claim, body: "" }, merged } = receipt;
     const times = { published: Date.parse(receipt.time), held: Date.parse((seal ?? receipt).time) };
     return { receipt, solver, seal, ...times, shape: shapeOf(submission), merged: merged && shapeOf(merged) };
   });

@@ -1,0 +1,42 @@
+import { icon, script } from "./assets/script.ts";
+import { style } from "./assets/style.ts";
+import { badges } from "./badges.ts";
+import { scoreboardData } from "./data.ts";
+import { atomFeed } from "./feed.ts";
+import { CataloguePage } from "./pages/catalogue.tsx";
+import { HomePage } from "./pages/home.tsx";
+import { ModelsPage, RunPage } from "./pages/models.tsx";
+import { ProblemPage } from "./pages/problem.tsx";
+import { ResultPage } from "./pages/result.tsx";
+import { SolverPage, SolversPage } from "./pages/solvers.tsx";
+import { SubmitPage } from "./pages/submit.tsx";
+import { pageFile } from "./parts/layout.tsx";
+import { paths } from "./paths.ts";
+import type { Site } from "./site.ts";
+import type { SiteFile } from "./write.ts";
+
+export const jsonFile = (path: string, value: unknown): SiteFile => [path, `${JSON.stringify(value, null, 2)}\n`];
+
+/** One file at a time, so that a large site is never in memory whole. */
+export function* siteFiles(site: Site): Generator<SiteFile> {
+  for (const [id, result] of site.results) {
+    yield jsonFile(paths.receipt(id), result.receipt);
+    yield pageFile(site, paths.result(id), <ResultPage result={result} />);
+  }
+  for (const [id, entry] of site.entries) yield pageFile(site, paths.problem(id), <ProblemPage entry={entry} />);
+  for (const [key, solver] of site.solvers) yield pageFile(site, paths.solver(key), <SolverPage solver={solver} />);
+  for (const row of site.models) {
+    if (row.holdout === undefined) yield pageFile(site, paths.run(row.id), <RunPage row={row} />);
+  }
+  if (site.models.length > 0) yield pageFile(site, "models.html", <ModelsPage />);
+  yield* badges(site);
+  yield ["style.css", style];
+  yield ["site.js", script];
+  yield ["icon.svg", icon];
+  yield ["feed.xml", atomFeed(site)];
+  yield jsonFile("scoreboard.json", scoreboardData(site));
+  yield pageFile(site, "problems.html", <CataloguePage />);
+  yield pageFile(site, "solvers.html", <SolversPage />);
+  yield pageFile(site, "submit.html", <SubmitPage />);
+  yield pageFile(site, "index.html", <HomePage />);
+}

@@ -1,0 +1,164 @@
+import type { VNode } from "preact";
+import { proofText } from "../../lib/credit/likeness.ts";
+import type { Result, Standing } from "../../lib/credit/standings.ts";
+import { missingKernelFixes } from "../../lib/kernel-fixes.ts";
+import type { Receipt } from "../../lib/ledger/receipt.ts";
+import { Card, Facts, Note, ProblemLink, SolverLink, StandingTags, Table } from "../parts/bits.tsx";
+import { Code, Command } from "../parts/code.tsx";
+import { Link, Page, usePage } from "../parts/layout.tsx";
+import { paths, pullUrl } from "../paths.ts";
+import { problemTitle, solverName } from "../site.ts";
+import { claimVerbs, moment, number, percent } from "../wording.ts";
+
+const explanations: Partial<Record<Standing, string>> = {
+  retracted: "The maintainers retracted this credit:",
+  repeat: "This solver already has credit for the problem, and a problem counts once.",
+  withdrawn: "The problem was retracted or removed, so this result earns no credit.",
+  "old-revision": "This settles an earlier revision of the problem, and earns no credit on the current one.",
+  "needs-review": "Every check passed, but a person must judge whether the answer is one. It earns no credit.",
+};
+
+function Resemblance({ result: { likeness, receipt } }: { result: Result }): VNode | null {
+  const { site } = usePage();
+  if (!likeness) return null;
+  const earlier = site.results.get(likeness.original);
+  const original = earlier ? (
+    <Link to={paths.result(likeness.original)}>an earlier one by {solverName(site, earlier)}</Link>
+  ) : (
+    <a href="#merged">the one already in the repository</a>
+  );
+  return (
+    <Note warning>
+      {likeness.near ? (
+        <>
+          This proof is close to {original}: {percent(likeness.near.share)} of the shorter proof is in both, layout and
+          names aside. That does not affect its credit; a maintainer can judge the evidence.
+        </>
+      ) : (
+        <>
+          This proof repeats {original}, up to layout, comments and names. It is a valid {receipt.claim}, and earns no
+          credit.
+        </>
+      )}
+    </Note>
+  );
+}
+
+function Proof({ result: { receipt, likeness } }: { result: Result }): VNode {
+  const { submission, merged, claim, verdict } = receipt;
+  return (
+    <Card title={`The ${claim}`}>
+      {verdict.established && <p>{verdict.established}</p>}
+      {likeness?.near && <p class="muted">The marked lines are those that it shares with the earlier proof.</p>}
+      {submission && <Code text={proofText(submission)} marked={likeness?.near?.lines ?? []} />}
+      {merged && likeness?.original === "merged" && (
+        <>
+          <h3 id="merged">The proof that was already in the repository</h3>
+          <Code text={proofText(merged)} marked={[]} />
+        </>
+      )}
+    </Card>
+  );
+}
+
+function Checks({ receipt: { verdict } }: { receipt: Receipt }): VNode {
+  const stages = (verdict.timings ?? []).map(({ stage, ms }) => [`✓ ${stage}`, `${number(Math.round(ms))} ms`]);
+  const facts = {
+    Verdict: `${verdict.status}, after the ${verdict.stage} stage`,
+    Checkers: verdict.checkers.join(", "),
+    Axioms: <code>{verdict.axioms.join(", ") || "none"}</code>,
+    Signature: verdict.signature && <code>{verdict.signature}</code>,
+  };
+  return (
+    <Card title="Checks">
+      <Facts facts={facts} />
+      {stages.length > 0 && <Table columns={["Stage", "Time"]} rows={stages} />}
+    </Card>
+  );
+}
+
+function Pins({ receipt: { pins } }: { receipt: Receipt }): VNode {
+  const { lean, libraries, judge } = pins;
+  const missing = missingKernelFixes(lean);
+  const facts = {
+    Lean: <code>{lean}</code>,
+    Libraries: libraries.length > 0 && libraries.map(({ name, rev }) => <code class="row">{`${name} ${rev}`}</code>),
+    Judge: <code>{`proofgate ${judge.version} (${(judge.commit ?? judge.digest).slice(0, 12)})`}</code>,
+  };
+  return (
+    <Card title="Pins">
+      <Facts facts={facts} />
+      {missing.length > 0 && (
+        <Note warning>
+          This Lean lacks later fixes to the soundness of its kernel:
+          <ul>
+            {missing.map(({ release, summary }) => (
+              <li>
+                <strong>{release}</strong> {summary}
+              </li>
+            ))}
+          </ul>
+        </Note>
+      )}
+    </Card>
+  );
+}
+
+function Record({ result: { receipt, solver, seal } }: { result: Result }): VNode {
+  const { pull, head, model, statement, problem, time } = receipt;
+  const revision = <code>{statement.slice(0, 12)}</code>;
+  const isListed = usePage().site.entries.has(problem);
+  const facts = {
+    Solver: <SolverLink solver={solver} />,
+    Problem: <ProblemLink id={problem} />,
+    Revision: isListed ? <Link to={`${paths.problem(problem)}#revision-${statement}`}>{revision}</Link> : revision,
+    Sealed: seal && (seal.pull ? <a href={pullUrl(seal.pull)}>{moment(seal.time)}</a> : moment(seal.time)),
+    Submitted: moment(time),
+    "Pull request": pull && <a href={pullUrl(pull)}>{`${pull.repository}#${pull.number}`}</a>,
+    Commit: <code>{head.slice(0, 12)}</code>,
+    Model: model && `${model} (self-declared)`,
+  };
+  return (
+    <Card title="Record">
+      <Facts facts={facts} />
+    </Card>
+  );
+}
+
+export function ResultPage({ result }: { result: Result }): VNode {
+  const { site } = usePage();
+  const { receipt, standing, reason } = result;
+  const verb = standing === "needs-review" ? "proposed an answer to" : claimVerbs[receipt.claim];
+  const title = `${solverName(site, result)} ${verb} ${problemTitle(site, receipt.problem)}`;
+  return (
+    <Page title={title}>
+      <p>
+        <StandingTags result={result} />
+      </p>
+      <h1>{title}</h1>
+      {explanations[standing] && (
+        <Note warning={standing === "retracted"}>
+          {explanations[standing]} {reason}
+        </Note>
+      )}
+      <Resemblance result={result} />
+      <div class="columns">
+        <div class="stack">
+          <Proof result={result} />
+          <Card title="Check it yourself">
+            <p>
+              Save <Link to={paths.receipt(receipt.id)}>the receipt</Link>, which holds the statement and the whole{" "}
+              {receipt.claim}. Then, in a clone of the repository on the same pins:
+            </p>
+            <Command>{`proofgate replay ${receipt.id}.json`}</Command>
+          </Card>
+          <Pins receipt={receipt} />
+        </div>
+        <div class="stack">
+          <Record result={result} />
+          <Checks receipt={receipt} />
+        </div>
+      </div>
+    </Page>
+  );
+}

@@ -1,0 +1,131 @@
+import type { ComponentChildren, VNode } from "preact";
+import type { Result } from "../../lib/credit/standings.ts";
+import { paths } from "../paths.ts";
+import type { Entry } from "../site.ts";
+import { day, money, standingLabels } from "../wording.ts";
+import { Command } from "./code.tsx";
+import { Link, usePage } from "./layout.tsx";
+
+type Tone = "open" | "solved" | "disproved" | "retracted" | "gold" | "plain";
+
+export function Tag({ tone = "plain", children }: { tone?: Tone; children: ComponentChildren }): VNode {
+  return <span class={`tag ${tone}`}>{children}</span>;
+}
+
+export function StandingTags({ result }: { result: Result }): VNode {
+  const { standing, place, seal, likeness } = result;
+  const tone = standing === "credited" ? "solved" : "plain";
+  return (
+    <span class="tags">
+      {place === 1 ? <Tag tone="gold">★ first solve</Tag> : <Tag tone={tone}>{standingLabels[standing]}</Tag>}
+      {seal && <Tag tone="open">sealed</Tag>}
+      {likeness?.near && <Tag tone="disproved">near copy</Tag>}
+    </span>
+  );
+}
+
+export function PrizeTag({ entry: { metadata, unclaimed } }: { entry: Entry }): VNode | null {
+  if (unclaimed) return <Tag tone="gold">{money(unclaimed)}</Tag>;
+  return metadata.prize?.awarded ? <Tag>{money(metadata.prize)} claimed</Tag> : null;
+}
+
+export function Day({ time }: { time: string }): VNode {
+  return <time datetime={time}>{day(time)}</time>;
+}
+
+/** A coloured initial. GitHub's own avatars would be loaded from elsewhere. */
+export function Avatar({ name }: { name: string }): VNode {
+  const letters = [...name];
+  const hue = letters.reduce((sum, letter) => (sum * 31 + 47 * (letter.codePointAt(0) ?? 0)) % 360, 0);
+  return <span class="avatar" style={`--hue:${hue}`} data-initial={letters[0]?.toUpperCase()} aria-hidden="true" />;
+}
+
+export function SolverLink({ solver }: { solver: string }): VNode {
+  const name = usePage().site.solvers.get(solver)?.name ?? solver;
+  return (
+    <Link to={paths.solver(solver)} class="who">
+      <Avatar name={name} />
+      {name}
+    </Link>
+  );
+}
+
+/** Plain text for a problem that has left the repository. */
+export function ProblemLink({ id }: { id: string }): VNode {
+  const entry = usePage().site.entries.get(id);
+  return entry ? <Link to={paths.problem(id)}>{entry.title}</Link> : <span>{id}</span>;
+}
+
+/** Names with their values. One without a value is left out. */
+export function Facts({ facts }: { facts: Record<string, ComponentChildren> }): VNode {
+  const known = Object.entries(facts).filter(([, value]) => value);
+  return (
+    <dl class="facts">
+      {known.map(([name, value]) => (
+        <div>
+          <dt>{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      ))}
+    </dl>
+  );
+}
+
+export function Figure({ value, label, tone }: { value: string; label: ComponentChildren; tone?: Tone }): VNode {
+  return (
+    <li class={tone}>
+      <strong>{value}</strong> {label}
+    </li>
+  );
+}
+
+export function Card({ title, children }: { title: string; children: ComponentChildren }): VNode {
+  return (
+    <section class="card">
+      <h2>{title}</h2>
+      {children}
+    </section>
+  );
+}
+
+export function Note({ warning, children }: { warning?: boolean; children: ComponentChildren }): VNode {
+  return <div class={warning ? "note warning" : "note"}>{children}</div>;
+}
+
+/** A column whose name starts with `~` is dropped on a narrow screen. */
+export function Table({ columns, rows }: { columns: string[]; rows: ComponentChildren[][] }): VNode {
+  const classes = columns.map((name) => (name.startsWith("~") ? "wide" : undefined));
+  return (
+    <table>
+      <thead>
+        <tr>
+          {columns.map((name, index) => (
+            <th scope="col" class={classes[index]}>
+              {name.replace("~", "")}
+            </th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {rows.map((cells) => (
+          <tr>
+            {cells.map((cell, index) => (
+              <td class={classes[index]}>{cell}</td>
+            ))}
+          </tr>
+        ))}
+      </tbody>
+    </table>
+  );
+}
+
+/** The badge of the page that it stands on, with the Markdown that embeds it. */
+export function BadgeCard({ badge, alt }: { badge: string; alt: string }): VNode {
+  const { site, root, path } = usePage();
+  return (
+    <Card title="Badge">
+      <img src={root + badge} alt={alt} height="20" />
+      {site.siteUrl && <Command>{`[![${alt}](${site.siteUrl}${badge})](${site.siteUrl}${path})`}</Command>}
+    </Card>
+  );
+}

@@ -1,0 +1,76 @@
+import type { VNode } from "preact";
+import { createHighlighterCoreSync, type Grammar, type GrammarState } from "shiki/core";
+import { createJavaScriptRegexEngine } from "shiki/engine/javascript";
+import lean from "shiki/langs/lean.mjs";
+import { plural } from "../wording.ts";
+
+const shownLines = 5000;
+const shownCharacters = 400_000;
+/** Some of the grammar's patterns are quadratic in the length of a line. */
+const longestColouredLine = 1000;
+
+/** Classes, so that the style sheet has the colours for both light and dark. */
+const classes: Record<string, string> = {
+  comment: "c",
+  keyword: "k",
+  storage: "k",
+  entity: "d",
+  string: "s",
+  constant: "n",
+  invalid: "x",
+};
+
+let grammar: Grammar | undefined;
+
+const escaped = (text: string): string => text.replaceAll("&", "&amp;").replaceAll("<", "&lt;");
+
+/** HTML as text, which is far faster than a node for each token. */
+function colouredLines(lines: string[]): string[] {
+  grammar ??= createHighlighterCoreSync({
+    langs: [lean],
+    themes: [],
+    engine: createJavaScriptRegexEngine(),
+  }).getLanguage("lean");
+  const leanGrammar = grammar;
+  let state: ReturnType<GrammarState["getInternalStack"]> | null = null;
+  return lines.map((line) => {
+    if (line.length > longestColouredLine) return escaped(line);
+    const { tokens, ruleStack } = leanGrammar.tokenizeLine(line, state ?? null);
+    state = ruleStack;
+    let html = "";
+    for (const { startIndex, endIndex, scopes } of tokens) {
+      const scope = scopes.at(-1) ?? "";
+      const name = classes[scope.slice(0, scope.indexOf("."))];
+      const text = escaped(line.slice(startIndex, endIndex));
+      html += name ? `<span class="${name}">${text}</span>` : text;
+    }
+    return html;
+  });
+}
+
+/** Lean or JSON. With `marked`, lines are numbered and those listed stand out. */
+export function Code({ text, marked }: { text: string; marked?: number[] }): VNode {
+  const lines = text.slice(0, shownCharacters).split("\n", shownLines);
+  const marks = new Set(marked);
+  const html = colouredLines(lines).map((line, index) => {
+    const tag = marks.has(index + 1) ? "mark" : "span";
+    return `<${tag} class="line">${line}\n</${tag}>`;
+  });
+  const leftOut = text.length - lines.join("\n").length;
+  return (
+    <>
+      <pre class={marked ? "code numbered" : "code"}>
+        <code dangerouslySetInnerHTML={{ __html: html.join("") }} />
+      </pre>
+      {leftOut > 0 && <p class="muted">Too long to show in full: {plural(leftOut, "character")} more.</p>}
+    </>
+  );
+}
+
+export function Command({ children }: { children: string }): VNode {
+  return (
+    <pre class="code command">
+      <code>{children}</code>
+    </pre>
+  );
+}
