@@ -1,6 +1,7 @@
 # Judges the pull requests that the App hands over. The App finds this workflow by its file name.
 # In a separate runner repository, set the variable PROOFGATE_REPOSITORY and the secret PROOFGATE_LEDGER_TOKEN,
 # and for a private problem repository the secret PROOFGATE_READ_TOKEN too.
+# They are in no environment because free plans have none in private repositories.
 name: proofgate for the App
 # The App reads the pull request and the head from this name. Do not change it.
 run-name: "Judge #${{ inputs.pull }} at ${{ inputs.head }}"
@@ -41,7 +42,7 @@ jobs:
         with:
           repository: ${{ env.PROBLEMS }}
           ref: ${{ env.BRANCH }}
-          token: ${{ secrets.PROOFGATE_READ_TOKEN || github.token }}
+          token: ${{ secrets.PROOFGATE_READ_TOKEN || github.token }} # zizmor: ignore[secrets-outside-env]
           fetch-depth: 0
           clean: false # keeps the compiled libraries in .lake
           persist-credentials: false
@@ -55,7 +56,7 @@ jobs:
         with:
           mode: judge
           repository: ${{ env.PROBLEMS }}
-          token: ${{ secrets.PROOFGATE_READ_TOKEN || github.token }}
+          token: ${{ secrets.PROOFGATE_READ_TOKEN || github.token }} # zizmor: ignore[secrets-outside-env]
           result: ${{ runner.temp }}/proofgate/result.json
       - if: always()
         uses: actions/upload-artifact@043fb46d1a93c77aae656e7c1c64a875d1fc6a0a # v7.0.1
@@ -77,7 +78,7 @@ jobs:
         with:
           repository: ${{ env.PROBLEMS }}
           ref: ${{ env.BRANCH }}
-          token: ${{ secrets.PROOFGATE_LEDGER_TOKEN || github.token }}
+          token: ${{ secrets.PROOFGATE_LEDGER_TOKEN || github.token }} # zizmor: ignore[secrets-outside-env]
           persist-credentials: false
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
@@ -87,5 +88,5 @@ jobs:
         with:
           mode: publish
           repository: ${{ env.PROBLEMS }}
-          token: ${{ secrets.PROOFGATE_LEDGER_TOKEN || github.token }}
+          token: ${{ secrets.PROOFGATE_LEDGER_TOKEN || github.token }} # zizmor: ignore[secrets-outside-env]
           result: ${{ runner.temp }}/proofgate/result.json

@@ -1,0 +1,46 @@
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { parseArgs } from "node:util";
+import { build } from "esbuild";
+
+const { check, out } = parseArgs({
+  options: { check: { type: "boolean" }, out: { type: "string", default: "action/dist" } },
+}).values;
+
+const { outputFiles, metafile } = await build({
+  entryPoints: ["action/main.ts"],
+  outdir: "action/dist",
+  outExtension: { ".js": ".mjs" },
+  bundle: true,
+  // A job parses only the code of its own mode.
+  splitting: true,
+  minify: true,
+  format: "esm",
+  platform: "node",
+  target: "node20",
+  banner: {
+    js: 'import { createRequire as createRequireForBundle } from "node:module"; const require = createRequireForBundle(import.meta.url);',
+  },
+  write: false,
+  metafile: true,
+  logLevel: "warning",
+});
+
+const modelClient = Object.keys(metafile.inputs).find((path) => /node_modules\/(?:openai|@anthropic-ai)\//.test(path));
+const files = new Map(outputFiles.map(({ path, contents }) => [basename(path), contents]));
+
+if (modelClient) {
+  console.error(`The Action must not hold a model client, but it reaches ${modelClient}.`);
+  process.exitCode = 1;
+} else if (check) {
+  const present = existsSync(out) ? readdirSync(out) : [];
+  const isCurrent = present.every((name) => readFileSync(join(out, name)).equals(files.get(name) ?? Buffer.of(0)));
+  if (!isCurrent || present.length !== files.size) {
+    console.error(`${out} does not match the sources. Run \`npm run bundle\` and commit it.`);
+    process.exitCode = 1;
+  }
+} else {
+  mkdirSync(out, { recursive: true });
+  for (const name of readdirSync(out)) if (name.endsWith(".mjs")) rmSync(join(out, name));
+  for (const [name, contents] of files) writeFileSync(join(out, name), contents);
+}
