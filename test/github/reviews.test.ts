@@ -1,0 +1,62 @@
+import { afterEach, beforeEach, expect, test } from "vitest";
+import { remoteOf } from "../../lib/github/api.ts";
+import { approversOf } from "../../lib/github/reviews.ts";
+import { clientOf, factsOf, hostWithApp, judgeRun } from "./support/app.ts";
+import { changes, newOrigin } from "./support/problems.ts";
+
+let host, repo, pull;
+beforeEach(async () => {
+  host = await hostWithApp(newOrigin());
+  ({ repo } = host);
+  pull = repo.open(repo.origin.branch(changes.newProblem), "author");
+});
+afterEach(() => host.close());
+
+const finish = async (run = repo.runs.at(-1)) => host.settle(repo.endRun(run, await judgeRun(repo, run)));
+
+test("only a maintainer's latest decisive review of this very head counts", async () => {
+  const reviews = {
+    author: ["APPROVED"],
+    approves: ["APPROVED", ...Array(120).fill("COMMENTED")],
+    relents: ["CHANGES_REQUESTED", "APPROVED"],
+    objects: ["APPROVED", "CHANGES_REQUESTED"],
+    dismissed: ["APPROVED", "DISMISSED"],
+    outsider: ["APPROVED"],
+  };
+  repo.roles = {
+    author: "admin",
+    approves: "write",
+    relents: "admin",
+    objects: "write",
+    dismissed: "write",
+    earlier: "write",
+  };
+  for (const [login, states] of Object.entries(reviews))
+    for (const state of states) await repo.review(pull, login, state, { lost: true });
+  await repo.review(pull, "earlier", "APPROVED", { commit_id: "0".repeat(40), lost: true });
+  const remote = remoteOf(clientOf(host.github), repo.name);
+  expect(await approversOf(remote, { pull: 1, head: pull.head.sha }, pull.user.id)).toEqual(["approves", "relents"]);
+});
+
+test("the App's check follows the approvals, and never shows a verdict that rests on a withdrawn one", async () => {
+  repo.roles.maintainer = "write";
+  await host.settle(repo.announce(pull));
+  await finish();
+  await host.settle(repo.review(pull, "passer-by", "APPROVED"));
+  expect(repo.outcomes(pull)).toEqual(["action_required"]);
+
+  await host.settle(repo.review(pull, "maintainer", "APPROVED"));
+  await host.settle(repo.review(pull, "maintainer", "CHANGES_REQUESTED"));
+  await finish();
+  expect(repo.outcomes(pull)).toEqual(["action_required", "in_progress"]);
+  await finish();
+
+  await repo.review(pull, "maintainer", "APPROVED", { lost: true });
+  await host.sweep();
+  await finish();
+  expect(repo.runs.map((run) => factsOf(run).approvers)).toEqual([[], ["maintainer"], [], ["maintainer"]]);
+
+  repo.workflow = () => undefined;
+  await host.settle(repo.review(pull, "maintainer", "DISMISSED"));
+  expect(repo.outcomes(pull)).toEqual(["action_required", "action_required", "success", "failure"]);
+});
