@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { manifestPath, pinnedVersion, toolchainPath } from "../../judge/rules/pins.ts";
 import { asRefusal, fault } from "../../judge/rules/verdict.ts";
-import { findPrograms, packageRoot } from "../../judge/run/home.ts";
+import { findPrograms, packageRoot, toolsHome } from "../../judge/run/home.ts";
 import { LakeProject } from "../../judge/run/lake.ts";
 import { findToolchain, type Toolchain, toolPath } from "../../judge/run/toolchain.ts";
 import { loadSettings, workingTree } from "../catalog/repository.ts";
@@ -40,6 +40,14 @@ async function installLean(pin: string, installing: Installing): Promise<void> {
       if (!conda || installing.signal?.aborted) throw error;
       installing.progress("elan could not install it. Trying conda-forge.");
     }
+  }
+  // That build keeps its compiler's flags, with its own folder in them, as one text that it splits at spaces.
+  if (conda && /\s/.test(toolsHome())) {
+    throw fault(
+      "install-failed",
+      `conda-forge's Lean cannot compile in ${toolsHome()}, because of the space in that path. Install elan, or set ` +
+        "XDG_DATA_HOME, now and for later commands, to a folder with no space in its path.",
+    );
   }
   if (conda) return installFromCondaForge(conda, `lean-${version}`, `lean4==${version}`, installing);
   throw fault(

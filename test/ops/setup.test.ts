@@ -17,10 +17,10 @@ esac`;
 const elan = `mkdir -p "$ELAN_HOME/toolchains"; ln -s "${prefix}" "$ELAN_HOME/toolchains/leanprover--lean4---v${version}"`;
 
 /** A machine with nothing on PATH but these scripts. */
-function machine(scripts, repo = new TestRepo()) {
-  const home = scratchFolder();
+function machine(scripts, homeName = "zoé") {
+  const [repo, home] = [new TestRepo(), join(scratchFolder(), homeName)];
   const [bin, log] = [join(home, "bin"), join(home, "log")];
-  mkdirSync(bin);
+  mkdirSync(bin, { recursive: true });
   writeFileSync(log, "");
   for (const [name, body] of Object.entries(scripts)) {
     const script = `#!/bin/sh\nPATH=/usr/bin:/bin\necho "${name} $*" >> "${log}"\n${body}\n`;
@@ -74,6 +74,12 @@ test.each([
   const { code, lines } = await machine(scripts).setup();
   expect(code).toBe(3);
   expect(lines.at(-1).findings).toEqual([{ code: "installer-missing", message: expect.stringMatching(advice) }]);
+});
+
+test("downloads no Lean into a folder where it could not compile", async () => {
+  const { setup, calls } = machine({ conda }, "my home");
+  expect((await setup()).lines[0].findings[0].message).toMatch(/space in that path.*XDG_DATA_HOME/);
+  expect(calls()).toEqual([]);
 });
 
 test("pins the libraries of a Lake project that has no manifest", async () => {
