@@ -7,6 +7,15 @@ export type { AnswerProblem, Problem, ProofProblem } from "../judge/rules/proble
 export { type Submission, unsolvedFile } from "../judge/rules/template.ts";
 export { type Claim, type Finding, Refusal, type Stage, type Status, type Verdict } from "../judge/rules/verdict.ts";
 export type { Attempt, Judge, Judgement } from "../judge/run/judge.ts";
+export {
+  AnswerJudge,
+  type AnswerOptions,
+  type AnswerRequest,
+  type AnswerSpec,
+  type AnswerTo,
+  judgeAnswer,
+  leanClaimFor,
+} from "./answers.ts";
 export { listProblemIds, loadProblem, type Tree, workingTree } from "./catalog/repository.ts";
 export { type KernelFix, missingKernelFixes } from "./kernel-fixes.ts";
 export { openJudge, type RunOptions } from "./open-judge.ts";
