@@ -30,36 +30,48 @@ const emptyHelpers = `-- BEGIN HELPERS: your own lemmas, definitions and instanc
 -- END HELPERS
 `;
 
-/**
- * Where the code starts, past any leading comments. This only finds a name or a slot to offer;
- * Lean's parser and kernel check whatever comes of it.
- */
-function codeStart(statement: string): number {
-  let depth = 0;
-  for (const { 0: token, index } of statement.matchAll(/\/-[-!]?|-\/|--|\S/g)) {
-    if (token.startsWith("/-")) depth++;
-    else if (depth > 0) depth -= token === "-/" || (token === "--" && statement[index + 2] === "/") ? 1 : 0;
-    else if (token !== "--") return index;
-    else return statement.includes("\n", index) ? after(statement, statement.indexOf("\n", index)) : 0;
+function commentEnd(text: string, from: number): number {
+  let depth = 1;
+  for (const { 0: token, index } of text.slice(from).matchAll(/\/-|-\//g)) {
+    depth += token === "/-" ? 1 : -1;
+    if (depth === 0) return from + index + token.length;
   }
-  return 0;
+  return text.length;
 }
 
-function after(statement: string, offset: number): number {
-  return offset + codeStart(statement.slice(offset));
+/**
+ * The statement with its comments and strings blanked out. This only finds a name or a slot to offer;
+ * admission compares the slot with what Lean's parser sees, and the kernel checks whatever comes of it.
+ */
+function codeOf(statement: string): string {
+  const token = /«[^»]*»|'\\?"'|"(?:\\.|[^"\\])*"|--[^\n]*|\/-./gs;
+  let code = "";
+  for (let found = token.exec(statement); found; found = token.exec(statement)) {
+    if (found[0].startsWith("«")) continue;
+    if (found[0].startsWith("/-")) token.lastIndex = commentEnd(statement, token.lastIndex);
+    code += statement.slice(code.length, found.index) + " ".repeat(token.lastIndex - found.index);
+  }
+  return code + statement.slice(code.length);
 }
 
 /** The offset of the `sorry` in the statement's `answer(sorry)`. */
 function answerOffset(statement: string): number | undefined {
-  const start = codeStart(statement);
-  const slot = /\banswer\(\s*sorry(?=\s*\))/.exec(statement.slice(start));
-  return slot ? start + slot.index + slot[0].length - "sorry".length : undefined;
+  const [slot, another] = codeOf(statement).matchAll(/\banswer\(\s*sorry(?=\s*\))/g);
+  // Nobody could fill the second one, and a library may read it as `True` without a word.
+  if (another) throw invalid("several-answers", "A statement may hold only one `answer(sorry)`.");
+  return slot && slot.index + slot[0].length - "sorry".length;
 }
 
 /** The theorem's name as the statement spells it. */
 export function writtenName(problem: ProofProblem): string | undefined {
-  const code = problem.lean_statement.slice(codeStart(problem.lean_statement));
-  return new RegExp(String.raw`(?:^|[\s\]])(?:theorem|lemma)\s+(${leanNameSource})`, "u").exec(code)?.[1];
+  const declaration = new RegExp(String.raw`(?:^|[\s\]])(?:theorem|lemma)\s+(${leanNameSource})`, "u");
+  return declaration.exec(codeOf(problem.lean_statement))?.[1];
+}
+
+/** A protected theorem cannot be called by the name that its statement spells. */
+function unprotected(statement: string): string {
+  const found = /\bprotected\s+(?=(?:\w+\s+)*(?:theorem|lemma)\s)/.exec(codeOf(statement));
+  return found ? statement.slice(0, found.index) + statement.slice(found.index + found[0].length) : statement;
 }
 
 function disproofStatement(problem: ProofProblem): string {
@@ -75,7 +87,7 @@ function disproofStatement(problem: ProofProblem): string {
 export function templateOf(problem: ProofProblem, claim: Claim = "proof"): Template {
   const imports = problem.lean_imports.map((module) => `import ${module}`).join("\n");
   const preamble = problem.lean_preamble ?? "";
-  const refuted = claim === "disproof" ? problem.lean_statement : "";
+  const refuted = claim === "disproof" ? unprotected(problem.lean_statement) : "";
   const lead = [imports, preamble, refuted].flatMap((part) => (part ? `${part}\n\n` : [])).join("");
   const statement = claim === "disproof" ? disproofStatement(problem) : problem.lean_statement;
   const sorryEnd = statement.trimEnd().length;
