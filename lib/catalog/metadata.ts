@@ -50,3 +50,8 @@ export type Metadata = z.infer<typeof metadataSchema>;
 export function metadataOf(problem: Problem): Metadata {
   return validate(metadataSchema, problem, problemPath(problem.id));
 }
+
+/** Whether the category says that nobody has solved it: `open`, `research_open` and their spellings. */
+export function isMarkedOpen({ category = "" }: Problem): boolean {
+  return /^(?:research[\s_-]*)?open$/i.test(category.trim());
+}

@@ -1,0 +1,92 @@
+import { isAbsolute, relative, resolve, sep } from "node:path";
+import type { Command } from "commander";
+import type { Problem } from "../../judge/rules/problem.ts";
+import { exitCode, invalid, Refusal, refusedVerdict, type Verdict } from "../../judge/rules/verdict.ts";
+import { Admission } from "../../lib/catalog/admission.ts";
+import { notice, retractedVerdict } from "../../lib/catalog/findings.ts";
+import {
+  foldersByKey,
+  loadProblems,
+  requireFilesInStep,
+  requireUniqueId,
+  wellFormed,
+} from "../../lib/catalog/folder.ts";
+import { outsideFile } from "../../lib/catalog/local-attempts.ts";
+import { referenceDigest } from "../../lib/catalog/reference.ts";
+import { listProblemIds, workingTree } from "../../lib/catalog/repository.ts";
+import { writeProblemFile } from "../../lib/catalog/write.ts";
+import { type BatchOptions, withJudge } from "../judging.ts";
+import { idOf, optionsOf, positiveInteger } from "../options.ts";
+import { inOrder, printVerdict } from "../output.ts";
+
+interface AdmitOptions extends BatchOptions {
+  all?: boolean;
+  reference?: string;
+  battery: boolean;
+}
+
+/** Records the digest once the proof has passed. */
+async function admitWithReference(
+  admission: Admission,
+  problem: Problem,
+  repo: string,
+  path: string,
+): Promise<Verdict> {
+  const reference = outsideFile(problem, path);
+  const verdict = await admission.admit(problem, reference);
+  if (verdict.status === "accepted")
+    writeProblemFile(repo, { ...problem, reference_sha256: referenceDigest(reference) });
+  const inside = relative(repo, resolve(path));
+  if (!inside.startsWith(`..${sep}`) && !isAbsolute(inside))
+    verdict.findings.push(
+      notice("reference-exposed", "The reference proof lies inside the repository. Move it out before you commit."),
+    );
+  return verdict;
+}
+
+async function admit(named: string[], options: AdmitOptions): Promise<void> {
+  const { repo, reference, battery, json } = options;
+  if (options.all && named.length > 0) throw invalid("usage", "Give problem ids or --all, not both.");
+  if (reference !== undefined && named.length !== 1)
+    throw invalid("usage", "--reference needs exactly one problem id.");
+  const tree = workingTree(repo);
+  const present = listProblemIds(repo);
+  const ids = named.length > 0 ? [...new Set(named.map(idOf))] : present;
+  const problems = await loadProblems(tree, [...new Set([...present, ...ids])]);
+  const folders = foldersByKey(present);
+  const verdicts: Verdict[] = [];
+
+  await withJudge(options, async (_, judge) => {
+    if (ids.length === 0) throw invalid("nothing-to-admit", "There are no problems yet. `proofgate import` adds some.");
+    const admission = new Admission(judge, { trusted: wellFormed(problems.values()), battery });
+    const admitOne = async (id: string): Promise<Verdict> => {
+      const problem = problems.get(id) as Problem | Refusal;
+      if (problem instanceof Refusal) throw problem;
+      requireUniqueId(id, folders);
+      const retracted = retractedVerdict(problem);
+      if (retracted) return retracted;
+      await requireFilesInStep(tree, problem);
+      return reference === undefined
+        ? admission.admit(problem)
+        : admitWithReference(admission, problem, repo, reference);
+    };
+    for await (const verdict of inOrder(ids.map((id) => admitOne(id).catch((error) => refusedVerdict(id, error))))) {
+      verdicts.push(verdict);
+      await printVerdict(verdict, { json, sourceOf: tree.read });
+    }
+  });
+  process.exitCode = exitCode(verdicts);
+}
+
+export function register(program: Command): void {
+  program
+    .command("admit")
+    .description("check that problems can be judged")
+    .argument("[id...]", "problems to check (default: all)")
+    .option("--all", "check every problem")
+    .option("--reference <file>", "judge this private proof too, and record only its digest")
+    .option("--comparator", "have Comparator confirm the reference proof")
+    .option("--no-battery", "do not try the quick tactics")
+    .option("--workers <n>", "problems checked at once (default: the number of cores)", positiveInteger)
+    .action((ids: string[], _: unknown, command: Command) => admit(ids, optionsOf<AdmitOptions>(command)));
+}

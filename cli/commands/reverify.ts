@@ -1,0 +1,66 @@
+import type { Command } from "commander";
+import { exitCode, invalid, refusedVerdict, type Verdict } from "../../judge/rules/verdict.ts";
+import { takeShard } from "../../lib/batch.ts";
+import { History } from "../../lib/catalog/history.ts";
+import { loadPolicy, loadProblem, workingTree } from "../../lib/catalog/repository.ts";
+import { carriedReceipts, type Reverified, reverifyProblem } from "../../lib/catalog/reverification.ts";
+import { Git } from "../../lib/git.ts";
+import { appendToLedger } from "../../lib/ledger/ledger.ts";
+import { type Receipt, receiptEntry } from "../../lib/ledger/receipt.ts";
+import { inert } from "../../lib/report/inert.ts";
+import { type BatchOptions, withBatchOptions, withJudge } from "../judging.ts";
+import { idOf, optionsOf } from "../options.ts";
+import { inOrder, printProgress, printVerdict } from "../output.ts";
+
+interface ReverifyOptions extends BatchOptions {
+  all?: boolean;
+  record?: boolean;
+}
+
+async function reverify(named: string[], options: ReverifyOptions): Promise<void> {
+  const { repo, json, record } = options;
+  if (options.all && named.length > 0) throw invalid("usage", "Give problem ids or --all, not both.");
+  const [git, tree] = [new Git(repo), workingTree(repo)];
+  const history = await History.read(git);
+  const ids = takeShard(
+    named.length > 0 ? [...new Set(named.map(idOf))] : history.problemIds(),
+    (id) => id,
+    options.shard,
+  );
+  // What goes on the ledger needs every check that a pull request would get.
+  const comparator = options.comparator || (record && (await loadPolicy(tree)).comparator === "required");
+  const verdicts: Verdict[] = [];
+  const carried: Receipt[] = [];
+
+  await withJudge({ ...options, comparator }, async (batch, judge) => {
+    const reverifyOne = async (id: string): Promise<(Verdict | Reverified)[]> => {
+      const problem = await loadProblem(tree, id);
+      if (record) carried.push(...(await carriedReceipts(judge, history, problem)));
+      return reverifyProblem(batch, history, problem);
+    };
+    for await (const judged of inOrder(
+      ids.map((id) => reverifyOne(id).catch((error) => [refusedVerdict(id, error)])),
+    )) {
+      for (const verdict of judged) {
+        verdicts.push(verdict);
+        if (!json && "receipt" in verdict) console.log(inert(`Receipt ${verdict.receipt}, by ${verdict.author}:`));
+        await printVerdict(verdict, { json });
+      }
+    }
+  });
+  if (record) {
+    await appendToLedger(git, carried.map(receiptEntry));
+    printProgress(`Carried ${carried.length} proofs over to reworded statements.`);
+  }
+  if (verdicts.length === 0) printProgress("The ledger holds no accepted proof to judge again.");
+  process.exitCode = exitCode(verdicts);
+}
+
+export function register(program: Command): void {
+  withBatchOptions(program.command("reverify"))
+    .description("judge the ledger's accepted proofs again, on the current pins")
+    .argument("[id...]", "problems whose proofs to judge (default: all)")
+    .option("--all", "judge the proofs of every problem")
+    .option("--record", "carry credit over to revisions that only reword a statement")
+    .action((ids: string[], _: unknown, command: Command) => reverify(ids, optionsOf<ReverifyOptions>(command)));
+}

@@ -1,0 +1,50 @@
+import { errorFindings } from "../../judge/rules/messages.ts";
+import type { ProofProblem } from "../../judge/rules/problem.ts";
+import { assemble, templateOf } from "../../judge/rules/template.ts";
+import { byteOffset, TextMap } from "../../judge/rules/text.ts";
+import { type Finding, Refusal } from "../../judge/rules/verdict.ts";
+import type { CatalogWorker } from "../../judge/run/catalog.ts";
+
+/** Throws `invalid` unless the file has one target and declares all its variables. Returns notices. */
+export async function inspectProblem(worker: CatalogWorker, problem: ProofProblem): Promise<Finding[]> {
+  const template = templateOf(problem);
+  const { path } = template;
+  const { file, body, spans } = assemble(template);
+  const { commands, autoBound } = await worker.inspect(file, byteOffset(file, body.stop));
+  const map = new TextMap(file);
+  const at = (code: string, message: string, start: number): Finding => ({
+    code,
+    message,
+    path,
+    ...map.place({ start, stop: start }),
+  });
+
+  const sorries = commands.flatMap((command) => command.sorries.map((byte) => map.fromByte(byte)));
+  const slot = spans.find(({ name }) => name === "answer")?.start;
+  const fillable = [slot, body.stop - "sorry".length];
+  const strays = sorries.filter((start) => start >= template.boundary && !fillable.includes(start));
+  const theorems = commands
+    .filter(({ isTheorem }) => isTheorem)
+    .map(({ start }) => map.fromByte(start))
+    .filter((start) => start >= template.boundary && start < body.start);
+  const unbound = errorFindings(autoBound, { code: "auto-bound", path }, map).map((finding) => ({
+    ...finding,
+    message: `Lean would bind a variable here by itself, which hides typing mistakes. Declare it. ${finding.message.split("\n")[0]}`,
+  }));
+  const faults = [
+    ...theorems
+      .slice(0, -1)
+      .map((start) => at("several-targets", "A statement holds one theorem. Move this one to the preamble.", start)),
+    ...strays.map((start) => at("several-targets", "Nobody can fill this `sorry`: a problem has one target.", start)),
+    ...(slot === undefined || sorries.includes(slot)
+      ? []
+      : [at("false-answer-slot", "Lean does not read this `answer(sorry)` as code. Reword it.", slot)]),
+    ...new Map(unbound.map((finding) => [`${finding.line}:${finding.column}`, finding])).values(),
+  ];
+  if (faults.length > 0) throw new Refusal("invalid", faults);
+
+  const unproved = sorries.find((start) => start < template.boundary);
+  if (unproved === undefined) return [];
+  const message = "The preamble has a `sorry`. No accepted proof can use what rests on it.";
+  return [{ ...at("preamble-sorry", message, unproved), notice: true }];
+}
