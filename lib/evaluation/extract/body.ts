@@ -1,0 +1,87 @@
+import { type CodeLine, codeLines, commandStart, maskOf, proseStart, tacticStart } from "./lean-text.ts";
+
+const continuation = /^(?:\||<;>|(?:termination_by|decreasing_by|where)\b)/;
+const expectsMore =
+  /(?:\b(?:by|with|do|from|at|in|all_goals|any_goals|repeat|try|first|exact|calc)|[^\p{L}\p{N}_)\]}⟩'*⊢])$/u;
+const termStart = /^(?:⟨|λ|fun\b|@|\p{Lu}\w*\.\w)/u;
+
+/** The lines of the proof that opens `mask`: those before the next command, or before the prose resumes. */
+function proofLines(mask: string, margin: number): CodeLine[] {
+  const lines: CodeLine[] = [];
+  for (const line of codeLines(mask)) {
+    const [first, previous] = [lines[0], lines.at(-1)];
+    const outdented = line.indent < (first?.indent ?? 0);
+    if (line.depth === 0 && (outdented || line.indent <= margin)) {
+      const afterGap = previous !== undefined && /\n *\n/.test(mask.slice(previous.stop, line.start));
+      const isProse =
+        proseStart.test(line.code) ||
+        (afterGap &&
+          outdented &&
+          line.indent <= margin &&
+          !continuation.test(line.code) &&
+          !tacticStart.test(line.code));
+      if (commandStart.test(line.code) || (isProse && !(previous && !afterGap && expectsMore.test(previous.code))))
+        break;
+    }
+    if (/^(?:```|~~~)/.test(line.code)) break;
+    lines.push(line);
+  }
+  // These belong to the command that follows.
+  while (/^(?:open|set_option) .* in$/.test(lines.at(-1)?.code ?? "")) lines.pop();
+  return lines;
+}
+
+/** The column for the first tactic. It has none of its own after `by`, nor in a reply that was trimmed. */
+function firstColumn([first, ...rest]: [CodeLine, ...CodeLine[]], afterBy: boolean): number {
+  const outer = rest.filter(
+    ({ depth, code }) => depth === 0 && !/^(?:termination_by|decreasing_by|where)\b/.test(code),
+  );
+  const least = outer.reduce((column, { indent }) => Math.min(column, indent), Number.POSITIVE_INFINITY);
+  const sibling = outer.find(({ indent }) => indent === least);
+  if (!sibling || !tacticStart.test(sibling.code)) return first.indent;
+  if (expectsMore.test((rest[rest.indexOf(sibling) - 1] ?? first).code)) return first.indent;
+  if (least < first.indent) return afterBy ? least : first.indent;
+  const linesUpWithin = tacticStart.test(first.code.slice(least - first.indent)) || /^(?:·|\. )/.test(first.code);
+  return !afterBy && first.indent <= 1 && !linesUpWithin ? least : first.indent;
+}
+
+/** Leaves alone the line breaks inside string literals. */
+function indented(text: string, columns: number): string {
+  const mask = maskOf(text);
+  return text.replace(/\n(?=[^\n])/g, (lineBreak, offset: number) =>
+    mask[offset] === "\n" ? lineBreak + " ".repeat(columns) : lineBreak,
+  );
+}
+
+/** Lean refuses tabs, and a model means indentation by them. */
+export function withoutTabs(code: string): string {
+  return code.includes("\t") ? code.replace(/^[ \t]+/gm, (margin) => margin.replaceAll("\t", "  ")) : code;
+}
+
+export interface ProofStart {
+  offset: number;
+  /** What stands at the offset: tactics, a term, `| pattern => term` cases, or either of the first two. */
+  form: "tactics" | "term" | "cases" | "bare";
+  /** The column of the declaration. */
+  margin: number;
+}
+
+/** The proof that starts at an offset, laid out to follow `by` in our statement. Empty if there is none. */
+export function bodyAt(code: string, mask: string, { offset, form, margin }: ProofStart): string {
+  const lineStart = offset === 0 ? 0 : code.lastIndexOf("\n", offset - 1) + 1;
+  // Lean reads layout by column, so the first line keeps its own.
+  const padding = " ".repeat([...code.slice(lineStart, offset)].length);
+  const text = padding + code.slice(offset);
+  const [first, ...rest] = proofLines(padding + mask.slice(offset), margin);
+  if (!first) return "";
+  const stop = (rest.at(-1) ?? first).stop;
+  if (form === "term" || form === "cases" || (form === "bare" && termStart.test(first.code))) {
+    return `\n  exact${form === "cases" ? " fun" : ""}${indented(`\n${text.slice(first.start, stop)}`, 4)}`;
+  }
+  const column = firstColumn([first, ...rest], first.start === 0 && padding !== "");
+  const margins = " ".repeat(column);
+  // Comments before the first tactic are kept, unless the last of them runs into its line.
+  const comments = text.startsWith(" ".repeat(first.indent), first.start) ? text.slice(0, first.start).trim() : "";
+  const lines = [comments, text.slice(first.start + first.indent, stop)].filter(Boolean);
+  return indented(lines.map((line) => `\n${margins}${line}`).join(""), column === 0 ? 2 : 0);
+}

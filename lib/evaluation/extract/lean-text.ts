@@ -1,0 +1,115 @@
+/** Guesses at the shape of Lean text. A wrong guess can only spoil a proof: Lean reads whatever comes of it. */
+
+const wordEnd = String.raw`(?![\p{L}\p{N}_.'])`;
+
+function startsWithWord(words: string, orElse: string): RegExp {
+  return new RegExp(`^(?:(?:${words.trim().split(/\s+/).join("|")})${wordEnd}|${orElse})`, "u");
+}
+
+export const commandStart = startsWithWord(
+  `theorem lemma example def abbrev instance structure class inductive axiom opaque mutual namespace section end
+  variable universe import module attribute export private protected public noncomputable partial macro macro_rules
+  syntax elab notation infix infixl infixr prefix postfix local scoped run_cmd`,
+  String.raw`@\[|#[a-z]|(?:open|set_option) (?!.* in\b)`,
+);
+
+/** Only for telling code from prose. A proof may use any tactic. */
+export const tacticStart = startsWithWord(
+  `by intro intros rintro exact apply refine rw rwa simp simp_all simp_rw simpa dsimp omega decide grind rfl
+  trivial have obtain let show suffices calc cases rcases induction constructor exists use left right unfold subst ext
+  funext congr assumption contradiction exfalso split by_cases by_contra specialize first repeat try all_goals match
+  norm_num linarith nlinarith positivity ring ring_nf field_simp aesop tauto classical native_decide sorry`,
+  "·",
+);
+
+export const proseStart = /^(?:\p{Lu}[\p{Ll}'’]*(?:[,:!.]?(?: |$))|Q\.?E\.?D|\*\*|#+ |```|~~~|<\/|∎)/u;
+
+const openers = "([{⟨⦃⟦";
+const closers = ")]}⟩⦄⟧";
+
+export function depthChange(character: string): number {
+  return openers.includes(character) ? 1 : closers.includes(character) ? -1 : 0;
+}
+
+function endOfComment(text: string, from: number): number {
+  const marks = /\/-|-\//g;
+  marks.lastIndex = from;
+  for (let depth = 1; depth > 0; ) {
+    const mark = marks.exec(text);
+    if (!mark) return text.length;
+    depth += mark[0] === "/-" ? 1 : -1;
+  }
+  return marks.lastIndex;
+}
+
+function endOfString(text: string, from: number, hashes: string | undefined): number {
+  const marks = new RegExp(hashes === undefined ? String.raw`\\[^]|"` : `"${hashes}`, "g");
+  marks.lastIndex = from;
+  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) if (mark[0][0] === '"') return marks.lastIndex;
+  return text.length;
+}
+
+/** Text of the same length, with spaces for comments and `_` for literals and quoted names, line breaks in them too. */
+export function maskOf(text: string): string {
+  const starts = /--[^\n]*|\/-.?|(?<![\w'])r(#{0,9})"|"|«[^«»\n]*»|(?<![\p{L}\p{N}_'!?])'(?:\\\w{0,5}|\\?[^\\\n])'/gsu;
+  let [mask, position] = ["", 0];
+  for (let start = starts.exec(text); start; start = starts.exec(text)) {
+    const [token, hashes] = start;
+    if (token.startsWith("/-")) starts.lastIndex = endOfComment(text, starts.lastIndex);
+    else if (/^r?#*"$/.test(token)) starts.lastIndex = endOfString(text, starts.lastIndex, hashes);
+    const hidden = text.slice(start.index, starts.lastIndex);
+    const cover = /^[-/]/.test(token)
+      ? hidden.replace(/[^\n]+/g, ({ length }) => " ".repeat(length))
+      : "_".repeat(hidden.length);
+    mask += text.slice(position, start.index) + cover;
+    position = starts.lastIndex;
+  }
+  return mask + text.slice(position);
+}
+
+export interface CodeLine {
+  /** The offset of the line, and of the end of its code. */
+  start: number;
+  stop: number;
+  indent: number;
+  /** Masked and trimmed. */
+  code: string;
+  /** Brackets that are open where the line starts. */
+  depth: number;
+}
+
+/** The lines of a mask that hold code. */
+export function* codeLines(mask: string, from = 0): Generator<CodeLine> {
+  let depth = 0;
+  for (const { 0: line, index } of mask.slice(from).matchAll(/[^\n]+/g)) {
+    const code = line.trim();
+    if (code === "") continue;
+    const indent = line.length - line.trimStart().length;
+    yield { start: from + index, stop: from + index + indent + code.length, indent, code, depth };
+    for (const character of code) depth = Math.max(0, depth + depthChange(character));
+  }
+}
+
+/** The offset of the bracket that closes the one before `from`. */
+export function closingBracket(mask: string, from: number): number | undefined {
+  for (let [offset, depth] = [from, 1]; offset < mask.length; offset++) {
+    depth += depthChange(mask.charAt(offset));
+    if (depth === 0) return offset;
+  }
+  return undefined;
+}
+
+export function squeeze(text: string): string {
+  return text.replace(/\s+/g, "");
+}
+
+/** Where `expected` ends, if it stands at `from` with nothing changed but white space. */
+export function endOfMatch(mask: string, from: number, expected: string): number | undefined {
+  let offset = from;
+  for (const character of squeeze(expected)) {
+    while (/\s/.test(mask.charAt(offset))) offset++;
+    if (!mask.startsWith(character, offset)) return undefined;
+    offset += character.length;
+  }
+  return offset;
+}
