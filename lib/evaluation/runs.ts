@@ -37,6 +37,7 @@ export type PublicRun = z.infer<typeof publicRunSchema>;
 
 /** `holdout` is the name that the set goes by in public. */
 const holdoutRunSchema = runBase.extend({ kind: z.literal("holdout"), holdout: z.string(), totals: totalsSchema });
+export type HoldoutRun = z.infer<typeof holdoutRunSchema>;
 
 export const runSchema = z.discriminatedUnion("kind", [publicRunSchema, holdoutRunSchema]);
 export type Run = z.infer<typeof runSchema>;
@@ -98,7 +99,12 @@ export function modelRows(runs: Run[], problems: Problem[]): ModelRow[] {
     const { published, retracted } = metadataOf(problem);
     if (!retracted) catalog.set(problem.id, { statement: statementDigest(problem), published });
   }
-  const rows = runs.map((run): ModelRow => {
+  // Each push to a pull request is judged, and the last one stands for it.
+  const latest = new Map<string, Run>();
+  for (const run of runs.toSorted((a, b) => a.time.localeCompare(b.time))) {
+    latest.set(run.kind === "public" && run.pull ? `${run.pull.repository}#${run.pull.number}` : run.id, run);
+  }
+  const rows = [...latest.values()].map((run): ModelRow => {
     if (run.kind === "public") return publicRow(run, catalog);
     const { id, model, cutoff, time, holdout, totals } = run;
     // A holdout admits only problems published after the cutoff.

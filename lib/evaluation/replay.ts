@@ -1,0 +1,170 @@
+import { digestOf } from "../../judge/rules/digest.ts";
+import { parseJson } from "../../judge/rules/json.ts";
+import type { Pins } from "../../judge/rules/pins.ts";
+import type { Policy } from "../../judge/rules/policy.ts";
+import { type Problem, problemIdPattern, problemPath, statementDigest } from "../../judge/rules/problem.ts";
+import type { Submission } from "../../judge/rules/template.ts";
+import { type Finding, invalid, type Verdict } from "../../judge/rules/verdict.ts";
+import type { Judge, Judgement } from "../../judge/run/judge.ts";
+import { loadProblem, type Tree } from "../catalog/repository.ts";
+import { readEntry } from "../ledger/ledger.ts";
+import { makeReceipt, originSchema, parseReceipt } from "../ledger/receipt.ts";
+import { judgeReply } from "./judge-reply.ts";
+import { sealOf, transcriptSchema } from "./transcript.ts";
+
+/** The new verdict. Its findings start with each way in which the record does not hold. */
+export interface Replayed extends Verdict {
+  reproduced: boolean;
+}
+
+/** What a transcript and a receipt have in common. All of it is a stranger's. */
+interface Recorded {
+  problem: string;
+  statement?: string;
+  posed?: Problem;
+  pins: Pins;
+  policy: Policy;
+  verdict: Verdict;
+  /** Whether its digest or id still fits its content. */
+  intact: boolean;
+  /** Also names the recorded fields that came out otherwise. */
+  judgeAgain(problem: Problem, judge: (submission: Submission) => Promise<Judgement>): Promise<[Verdict, string[]]>;
+}
+
+function differing(pairs: Record<string, [unknown, unknown]>): string[] {
+  return Object.entries(pairs).flatMap(([name, [a, b]]) => (sealOf({ value: a }) === sealOf({ value: b }) ? [] : name));
+}
+
+function fromTranscript(value: object, text: string, path: string): Recorded {
+  const transcript = readEntry(transcriptSchema, text, path);
+  const { response, submission, file, log } = transcript;
+  return {
+    ...transcript,
+    posed: response === undefined ? undefined : transcript.posed,
+    intact: sealOf(value) === transcript.digest,
+    async judgeAgain(problem, judge) {
+      const now = await judgeReply(problem, response ?? "", judge);
+      const ranToTheEnd = ![now.verdict.status, transcript.verdict.status].some((status) =>
+        /exhausted|error/.test(status),
+      );
+      const fields = differing({
+        "text taken from the reply": [submission, now.submission],
+        "assembled file": [file, now.verdict.status === "error" ? file : now.file],
+        "compiler output": [log, ranToTheEnd ? now.log : log],
+      });
+      return [now.verdict, fields];
+    },
+  };
+}
+
+function fromReceipt(text: string, path: string): Recorded {
+  const receipt = parseReceipt(text, path);
+  const { posed, submission } = receipt;
+  const remade =
+    posed && !receipt.verdict.unsandboxed && makeReceipt(originSchema.parse(receipt), { ...receipt, problem: posed });
+  return {
+    ...receipt,
+    posed: submission && posed,
+    intact: remade ? remade.id === receipt.id && submission?.claim === receipt.claim : false,
+    judgeAgain: async (_, judge) => [(await judge(submission as Submission)).verdict, []],
+  };
+}
+
+function pinFindings(then: Pins, now: Pins): Finding[] {
+  const libraries = ({ libraries }: Pins): string =>
+    libraries
+      .map(({ name, rev }) => `${name}@${rev}`)
+      .sort()
+      .join(" ") || "none";
+  const pins: [string, string, string][] = [
+    ["Lean", then.lean, now.lean],
+    ["libraries", libraries(then), libraries(now)],
+    ["judge", then.judge.digest, now.judge.digest],
+  ];
+  const findings: Finding[] = pins
+    .filter(([, a, b]) => a !== b)
+    .map(([name, a, b]) => ({
+      code: "other-pins",
+      message: `It was judged on other pins. ${name}: ${a} then, ${b} here.`,
+    }));
+  if (findings.length > 0 || then.judge.commit === now.judge.commit || !then.judge.commit) return findings;
+  const message = `It was judged at commit ${then.judge.commit} of proofgate, which has the same trusted base as this one.`;
+  return [{ code: "other-commit", message, notice: true }];
+}
+
+/** The recorded statement, under limits that the file cannot raise, and what the repository has to say about it. */
+async function problemToJudge(posed: Problem, tree: Tree, policy: Policy): Promise<[Problem, Finding[]]> {
+  const known = problemIdPattern.test(posed.id) && (await tree.read(problemPath(posed.id))) !== undefined;
+  const ours = known ? await loadProblem(tree, posed.id) : undefined;
+  const terms = (problem: Problem): string => digestOf([statementDigest(problem), problem.helpers === true]);
+  if (ours && terms(ours) === terms(posed)) return [ours, []];
+  const limit = (key: keyof Policy["limits"]): number => Math.min(posed.limits?.[key] ?? Infinity, policy.limits[key]);
+  const problem = { ...posed, limits: { seconds: limit("seconds"), memoryMB: limit("memoryMB") } };
+  const message = `The verdict is on the statement in the file, which is not ${ours ? "the one that this repository has" : "in this repository: read it before you rely on it"}.`;
+  return [
+    problem,
+    [ours ? { code: "other-statement", message } : { code: "unknown-statement", message, notice: true }],
+  ];
+}
+
+/** Wording and timings may differ. Comparator only confirms, so it may have run on one side alone. */
+function verdictFindings(then: Verdict, now: Verdict): Finding[] {
+  const stage = ({ stage }: Verdict): string => (stage === "comparator" ? "axioms" : stage);
+  const codes = ({ findings }: Verdict): string[] => findings.flatMap(({ code, notice }) => (notice ? [] : code));
+  const fields = differing({
+    problem: [then.problem, now.problem],
+    stage: [stage(then), stage(now)],
+    axioms: [then.axioms.toSorted(), now.axioms.toSorted()],
+    signature: [then.signature, now.signature],
+    "established claim": [then.established, now.established],
+    findings: [codes(then), codes(now)],
+  });
+  const code = "verdict-differs";
+  if (then.status !== now.status)
+    return [{ code, message: `The file says ${then.status}; judged again, it is ${now.status}.` }];
+  if (fields.length > 0) return [{ code, message: `Judged again, the verdict differs in its ${fields.join(", ")}.` }];
+  const absent = then.checkers.filter((checker) => !now.checkers.includes(checker));
+  const message = `The file also names checkers that did not run here: ${absent.join(", ")}. See --comparator.`;
+  return absent.length > 0 ? [{ code: "fewer-checkers", message, notice: true }] : [];
+}
+
+/**
+ * Judges a transcript or a receipt again. The file supplies a statement and a proof, both untrusted. The policy,
+ * the pins and the limits are the repository's, so the file can neither loosen a rule nor name a program to run.
+ */
+export async function replay(judge: Judge, tree: Tree, text: string, path: string): Promise<Replayed> {
+  const value = Object(parseJson(text, path));
+  const recorded = "author" in value ? fromReceipt(text, path) : fromTranscript(value, text, path);
+  const { posed } = recorded;
+  if (!posed)
+    throw invalid("nothing-to-replay", `${path} holds no statement and proof that could be judged again.`, { path });
+  const { policy } = judge.options;
+  const [problem, statementFindings] = await problemToJudge(posed, tree, policy);
+  const [verdict, fields] = await recorded.judgeAgain(problem, (submission) =>
+    judge.judge({ problem, submission, submitter: "replay", proposed: true }),
+  );
+
+  const findings = [...pinFindings(recorded.pins, judge.pins()), ...statementFindings];
+  if (!recorded.intact || recorded.statement !== statementDigest(posed) || recorded.problem !== posed.id) {
+    findings.unshift({ code: "altered", message: "The file was altered: its content does not fit its digest." });
+  }
+  const rules = differing(
+    Object.fromEntries(
+      (["bannedTokens", "metaprograms", "axioms", "limits"] as const).map((key) => [
+        key,
+        [recorded.policy[key], policy[key]],
+      ]),
+    ),
+  );
+  if (rules.length > 0) {
+    const message = `The file gives other ${rules.join(", ")} than this repository's policy, which was used.`;
+    findings.push({ code: "other-policy", message, notice: true });
+  }
+  if (fields.length > 0) {
+    const message = `Judged again, the ${fields.join(" and the ")} came out otherwise: the file was altered, or made on other pins.`;
+    findings.push({ code: "record-differs", message });
+  }
+  if (verdict.status !== "error") findings.push(...verdictFindings(recorded.verdict, verdict));
+  const reproduced = verdict.status !== "error" && findings.every(({ notice }) => notice);
+  return { ...verdict, reproduced, findings: [...findings, ...verdict.findings] };
+}

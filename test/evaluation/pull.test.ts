@@ -1,0 +1,68 @@
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { modelRows, runSchema, runsFolder } from "../../lib/evaluation/runs.ts";
+import { Git } from "../../lib/git.ts";
+import { ledgerBranch, readLedger } from "../../lib/ledger/ledger.ts";
+import { problemOf, scratchFolder, TestRepo } from "../support/repo.ts";
+import { jsonLines, judgeReplies, outcomes } from "./replies.ts";
+
+const marker = "canary-77d0c1b5e2a94f30";
+const problems = [
+  problemOf("old", `/-- ${marker} -/\ntheorem old : 1 < 2`, { published: "2020-01-01", canary: marker }),
+  problemOf("new", "theorem new : 2 < 1", { published: "2026-01-01" }),
+];
+const replies = problems.flatMap(({ id }) => ["decide", `sorry -- ${marker}`].map((response) => ({ id, response })));
+const filesOf = (lines) => ({
+  "runs/mine/run.json": { model: "model-a", cutoff: "2025-06", totals: { accepted: 4 } },
+  "runs/mine/responses.jsonl": jsonLines(lines.map((line) => ({ ...line, verdict: { status: "accepted" } }))),
+});
+const runsOf = (repo) => readLedger(new Git(repo.path), runsFolder, runSchema);
+
+test("a submitted run is judged again, recorded once, and linked to transcripts that replay", async () => {
+  const repo = new TestRepo(problems);
+  const head = repo.branch(filesOf(replies));
+  const { code, lines } = await repo.pr(head, { record: true });
+  expect([code, ...outcomes(lines)]).toEqual([0, "accepted run-scored"]);
+  expect(lines[0].findings[0].message).toMatch(/^1 of 4 attempts.*the model has seen a canary/s);
+  const tip = repo.git("rev-parse", ledgerBranch);
+  await repo.pr(head, { record: true });
+  expect(repo.git("rev-parse", ledgerBranch)).toBe(tip);
+
+  const [row] = modelRows(await runsOf(repo), problems);
+  expect(row).toMatchObject({ model: "model-a", cutoff: "2025-06-30", author: "contributor" });
+  const estimates = ["before", "after"].map((period) => row.periods[period].scores.map(({ estimate }) => estimate));
+  expect(estimates).toEqual([
+    [0.5, 1],
+    [0, 0],
+  ]);
+  const file = join(scratchFolder(), "transcript.json");
+  writeFileSync(file, repo.git("show", `${ledgerBranch}:${row.periods.before.transcripts[0].path}`));
+  expect(await repo.run(["replay", file])).toMatchObject({ code: 0, lines: [{ status: "accepted" }] });
+});
+
+test("a run that could hide failures, or that touches anything else, records nothing", async () => {
+  const repo = new TestRepo(problems, { files: { "runs/theirs/run.json": { model: "model-b" } } });
+  for (const [files, outcome] of [
+    [filesOf(replies.slice(1)), "invalid uneven-samples"],
+    [filesOf([...replies.slice(1), { id: "old", error: "timeout" }]), "invalid bad-response"],
+    [filesOf([{ id: "private", response: "rfl" }]), "invalid unknown-problem"],
+    [{ ...filesOf(replies), "proofgate.json": { bannedTokens: [] } }, "rejected file-not-allowed"],
+    [{ "runs/theirs/run.json": { model: "model-c" } }, "rejected file-not-allowed"],
+    [{ "runs/mine/run.json": { model: "model-a" } }, "invalid missing-file"],
+    [{ "runs/README.md": "Runs go here.\n" }, "accepted no-run"],
+  ]) {
+    expect(outcomes((await repo.pr(repo.branch(files), { record: true })).lines)).toEqual([outcome]);
+  }
+  expect(await runsOf(repo)).toEqual([]);
+});
+
+test("a maintainer records a run of their own, unless a line could not be judged", async () => {
+  const repo = new TestRepo(problems);
+  await judgeReplies(repo, [...replies, { id: "old" }], "--record", "maintainer");
+  expect(await runsOf(repo)).toEqual([]);
+  await judgeReplies(repo, replies, "--record", "maintainer");
+  expect(modelRows(await runsOf(repo), problems)).toMatchObject([
+    { author: "maintainer", periods: { undated: { accepted: 1 } } },
+  ]);
+});
