@@ -10,7 +10,7 @@ import { biasOf, call } from "./translate.ts";
 const stepsInBlock = 60_000;
 const stepsInLoop = 3;
 /** Lean reads and writes a literal in quadratic time. */
-const digitsInBlock = 8000;
+const digitsInRow = 800;
 
 const tactic = "decide +kernel";
 const byKernel = `by ${tactic}`;
@@ -40,13 +40,31 @@ function all(facts: Fact[]): Fact {
   return balanced(facts, join, computed("True"));
 }
 
-/** Cuts the points numbered from `from` up to `to`. */
-function blocks({ tree }: Spec, from: number, to: number, most = to): { index: number; length: number }[] {
-  const size = Math.max(1, Math.min(most, Math.floor(stepsInBlock / (tree.steps + stepsInLoop))));
-  return Array.from({ length: Math.ceil((to - from) / size) }, (_, block) => {
-    const index = from + block * size;
+/** The points numbered from `index`. */
+interface Stretch {
+  index: number;
+  length: number;
+}
+
+function cut(from: number, to: number, most: number): Stretch[] {
+  const size = Math.max(1, Math.floor(most));
+  return Array.from({ length: Math.ceil((to - from) / size) }, (_, count) => {
+    const index = from + count * size;
     return { index, length: Math.min(size, to - index) };
   });
+}
+
+function blocks({ tree }: Spec, from: number, to: number): Stretch[] {
+  return cut(from, to, stepsInBlock / (tree.steps + stepsInLoop));
+}
+
+/** Lean is slow to read a long list, so each row of points is compared with the digits of one number. */
+function rowsAgree(spec: Spec, width: number, sides: (row: Stretch) => [ours: string, given: string]): Fact {
+  const facts = blocks(spec, 0, spec.points).map(({ index, length }) => {
+    const rows = cut(index, index + length, digitsInRow / width).map((row) => call("beq", ...sides(row)));
+    return computed(`${balanced(rows, (left, right) => `(both ${left}\n    ${right})`, "true")} = true`);
+  });
+  return all(facts);
 }
 
 function sumTerm(spec: Spec, index: number, length: number): string {
@@ -81,7 +99,6 @@ function extremeIs(spec: Spec, answer: bigint | "none"): Fact {
   return all([computed(`term ${firstValue(spec.x) + BigInt(index)} = 1`), ...better]);
 }
 
-/** Lean takes a list one element at a time, so each block of terms is written as the digits of one number. */
 function sequenceIs(spec: Spec, answer: bigint[]): Fact {
   const bias = biasOf(spec.tree);
   // Lean cannot read a literal that starts with `0_`.
@@ -90,12 +107,10 @@ function sequenceIs(spec: Spec, answer: bigint[]): Fact {
   if (digits.some((digit) => digit.length > width || digit.includes("-"))) {
     return computed("False -- A term is beyond the bounds of the expression.\n   ");
   }
-  return all(
-    blocks(spec, 0, spec.points, Math.floor(digitsInBlock / width)).map(({ index, length }) => {
-      const numeral = call("numeral term", call("pow", 10, width), firstValue(spec.x) + BigInt(index), length);
-      return computed(`${numeral} = ${digits.slice(index, index + length).join("_")}`);
-    }),
-  );
+  return rowsAgree(spec, width, ({ index, length }) => [
+    call("numeral term", call("pow", 10, width), firstValue(spec.x) + BigInt(index), length),
+    digits.slice(index, index + length).join("_"),
+  ]);
 }
 
 /** One binary digit for each point of the grid. */
@@ -103,11 +118,10 @@ function relationIs(spec: Spec, pairs: Pair[]): Fact {
   const { x, y, points } = spec;
   const bits = new Uint8Array(points);
   for (const [a, b] of pairs) bits[(Number(a) - x.start) * (y.stop - y.start) + (Number(b) - y.start)] = 1;
-  return all(
-    blocks(spec, 0, points, digitsInBlock).map(({ index, length }) =>
-      computed(`${call("numeral cell 2", index, length)} = 0b${bits.subarray(index, index + length).join("")}`),
-    ),
-  );
+  return rowsAgree(spec, 1, ({ index, length }) => [
+    call("numeral cell 2", index, length),
+    `0b${bits.subarray(index, index + length).join("")}`,
+  ]);
 }
 
 function factOf(spec: Spec, answer: Answer, terms?: bigint[]): Fact {

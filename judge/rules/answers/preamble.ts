@@ -59,7 +59,8 @@ function termDefinition(spec: Spec): string[] {
 /** The definitions that a claim about this specification uses. It imports nothing, and is the same for every answer. */
 export function preambleOf(spec: Spec): string {
   const term = termDefinition(spec).join("\n");
-  const used = Object.entries(helpers).filter(([name]) => term.includes(`(${name} `));
+  const hasRows = spec.kind === "pairs" || spec.kind === "sequence";
+  const used = Object.entries(helpers).filter(([name]) => term.includes(`(${name} `) || (hasRows && name === "both"));
   return [
     `-- Asked for: ${subjectOf(spec)}.`,
     "set_option maxHeartbeats 0",
@@ -68,7 +69,7 @@ export function preambleOf(spec: Spec): string {
     "open Nat (add sub mul div mod pow beq ble)",
     ...used.map(([name, definition]) => `noncomputable def ${name} ${definition}`),
     ...(spec.kind === "evaluate" ? [] : [sums]),
-    ...(spec.kind === "pairs" || spec.kind === "sequence" ? [numeral] : []),
+    ...(hasRows ? [numeral] : []),
     term,
   ].join("\n");
 }
