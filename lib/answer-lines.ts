@@ -39,7 +39,7 @@ export async function* linesOf(input: AsyncIterable<Buffer>): AsyncGenerator<Lin
   yield* finish();
 }
 
-/** Throws an `invalid` refusal. The answer stays text, which keeps its digits. Other keys are passed over. */
+/** Throws an `invalid` refusal. The answer stays text, which keeps its digits. An `id` names the verdict. */
 export function parseRequest({ name, bytes, length }: Line): AnswerRequest {
   if (length > maxFileBytes) throw tooLarge(name, length);
   const text = decodeText(bytes, name);
@@ -51,5 +51,6 @@ export function parseRequest({ name, bytes, length }: Line): AnswerRequest {
   if (spec === undefined || answer === undefined) {
     throw invalid("schema", `Each line must be one JSON object with the keys "spec" and "answer".`);
   }
-  return { id: name, spec: parseJson(spec, name), answer };
+  const id = members.get("id");
+  return { id: id?.type === "String" ? id.value : name, spec: parseJson(spec, name), answer };
 }

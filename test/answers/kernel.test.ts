@@ -41,7 +41,7 @@ test("the kernel agrees with python3 where languages differ", async () => {
 test("specifications at the limits finish", async () => {
   await expectPythonsAnswersAccepted([
     { kind: "pairs", expression: "x < y", x: [-1_000_000, -999_750], y: [999_600, 1_000_000] },
-    over("sequence", "x*x*x - 7", -50_000, 50_000),
+    over("sequence", "x * (x % 7 - 3)", -50_000, 50_000),
     over("sum", "x // 7", -1_000_000, -900_000),
     over("minimum", "x == 19_999", -20_000, 20_000),
     over("maximum", "x < -19_990", -20_000, 20_000),
