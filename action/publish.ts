@@ -12,7 +12,6 @@ import {
 } from "../lib/github/result-file.ts";
 import { approvalsMark, restsOnReviews } from "../lib/github/reviews.ts";
 import { checkReport } from "../lib/report/check.ts";
-import { buildSite } from "../scoreboard/build.ts";
 import { type Assignment, assignmentOf } from "./assignment.ts";
 import type { Job } from "./job.ts";
 import { logText } from "./log.ts";
@@ -76,6 +75,8 @@ async function publishSite(job: Job, out: string): Promise<void> {
     new Git(repo).text(["branch", "--show-current"]),
     fetchLedger(job),
   ]);
+  // Most of the bundle, and not needed to record a result.
+  const { buildSite } = await import("../scoreboard/build.ts");
   await buildSite({ repo, out, repository, branch: branch || undefined, siteUrl: pages?.data.html_url });
   logText(`Built the scoreboard in ${out}`);
 }

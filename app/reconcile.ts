@@ -1,4 +1,4 @@
-import { fault, refusedVerdict } from "../judge/rules/verdict.ts";
+import { refusedVerdict } from "../judge/rules/verdict.ts";
 import { httpStatus } from "../lib/github/api.ts";
 import { type Check, type CheckState, checksOn, postCheck } from "../lib/github/checks.ts";
 import { declaredModel, type Pull, pullSchema, type Subject } from "../lib/github/request.ts";
@@ -6,7 +6,7 @@ import { approvalsMark, approversOf } from "../lib/github/reviews.ts";
 import { checkReport, type Reported, waitingReport } from "../lib/report/check.ts";
 import { runGate } from "./gate.ts";
 import type { Installation, Installed } from "./installation.ts";
-import { dispatch, getRun, resultOfRun, runUrl } from "./runs.ts";
+import { dispatch, getRun, isUnfinished, resultOfRun, runUrl } from "./runs.ts";
 
 /** A reason to look at one head. What to do is decided from GitHub's state, so any nudge may come twice, or late. */
 export interface Nudge extends Subject {
@@ -92,7 +92,7 @@ export class Reconciler {
     return this.nudge.rerun === this.check?.id || this.approvalsChanged();
   }
 
-  private async start(): Promise<boolean> {
+  private async start(retry?: true): Promise<boolean> {
     const { user, body, updated_at } = await this.pull();
     const { nudge } = this;
     if (!nudge.dispatched) {
@@ -102,7 +102,8 @@ export class Reconciler {
       const facts = { author: user, time: this.time ?? updated_at, model: declaredModel(body), approvers };
       // Before the check exists, so that no crash can leave a check that waits for nothing.
       const run = await dispatch(await this.deployment.runner.get(), nudge, facts);
-      nudge.dispatched = { time: facts.time, run, approvals: gate.needsReviews ? approvalsMark(approvers) : undefined };
+      const approvals = gate.needsReviews ? approvalsMark(approvers) : undefined;
+      nudge.dispatched = { time: facts.time, run, approvals, retry };
     }
     const { pull, head, dispatched: state } = nudge;
     const detailsUrl = runUrl(await this.deployment.runner.get(), state.run);
@@ -114,15 +115,16 @@ export class Reconciler {
     const runner = await this.deployment.runner.get();
     const run = await getRun(runner, id);
     if (run && run.status !== "completed") return false;
-    // A verdict that rests on a withdrawn approval is never shown.
-    if (this.check?.annotations === 0 && (await this.approvalsChanged())) return this.start();
-    const shown = await (run
-      ? resultOfRun(runner, run, this.repo.name, this.nudge)
-      : Promise.reject(fault("run-failed", "The workflow run no longer exists."))
-    ).catch((error) => {
+    // Annotations cannot be taken back, so a check that has some can only be finished.
+    const mayStartAgain = this.check?.annotations === 0;
+    if (mayStartAgain && (await this.approvalsChanged())) return this.start();
+    const shown = await resultOfRun(runner, run, this.repo.name, this.nudge).catch((error) => {
       if (httpStatus(error) !== undefined) throw error;
       return { verdicts: [refusedVerdict("", error)] };
     });
+    // A lost runner or a failed push should not need a maintainer. A person's cancellation stands.
+    const hasCrashed = run?.conclusion === "failure" && isUnfinished(shown.verdicts);
+    if (mayStartAgain && hasCrashed && !this.check?.state.retry) return this.start(true);
     const state = { ...this.check?.state, attempt: run?.run_attempt };
     await this.conclude(state, shown, (await this.pull()).user.login, runUrl(runner, id));
     // If the check was half posted, the approvals are still to be compared.

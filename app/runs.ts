@@ -1,6 +1,6 @@
 import { unzipSync } from "fflate";
 import * as z from "zod";
-import { fault } from "../judge/rules/verdict.ts";
+import { fault, type Verdict } from "../judge/rules/verdict.ts";
 import { ifMissing, isPassing, isSameRepository } from "../lib/github/api.ts";
 import { type Facts, isSameSubject, type Subject, subjectOfRun } from "../lib/github/request.ts";
 import {
@@ -76,10 +76,11 @@ async function download({ api, at }: Installed, run: Run): Promise<string | unde
 /** The result of a finished run, or a `Refusal` that says why there is none to believe. */
 export async function resultOfRun(
   runner: Installed,
-  run: Run,
+  run: Run | undefined,
   repository: string,
   subject: Subject,
 ): Promise<ResultFile> {
+  if (!run) throw fault("run-failed", "The workflow run no longer exists.");
   requireOurRun(runner, run, subject);
   const text = await download(runner, run);
   if (text === undefined) throw fault("run-failed", `The workflow run left no result. It ended as: ${run.conclusion}.`);
@@ -92,4 +93,9 @@ export async function resultOfRun(
       `Every check passed, but the result may not be recorded. The run ended as: ${run.conclusion}.`,
     );
   return result;
+}
+
+/** Whether `resultOfRun` refused because the run broke off, and not for what it produced. */
+export function isUnfinished(verdicts: Verdict[]): boolean {
+  return verdicts.some(({ findings }) => findings.some(({ code }) => code === "run-failed" || code === "not-recorded"));
 }

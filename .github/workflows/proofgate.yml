@@ -15,7 +15,7 @@ concurrency:
   group: proofgate-${{ github.event.pull_request.number }}-${{ github.event.pull_request.head.sha }}
 
 jobs:
-  # Require this job. Give it no `if`: a skipped job satisfies a required check.
+  # Require both jobs, and let neither be skipped: a skipped job satisfies a required check.
   judge:
     name: judge
     runs-on: [self-hosted, proofgate]

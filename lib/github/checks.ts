@@ -17,6 +17,8 @@ const stateSchema = z.object({
   attempt: z.int().optional(),
   /** `approvalsMark` of the approvers that the run was given. Missing if they do not matter. */
   approvals: z.string().optional(),
+  /** The run takes the place of one that crashed. */
+  retry: z.literal(true).optional(),
 });
 export type CheckState = Omit<z.infer<typeof stateSchema>, "format" | "pull">;
 

@@ -109,13 +109,13 @@ describe("completing the check", () => {
 
   test.each([
     ["cancelled", (run) => repo.endRun(run, "cancelled"), "run-failed"],
-    ["crashed", (run) => repo.endRun(run, "failure"), "run-failed"],
+    ["crashed twice", (run) => repo.endRun(run, "failure"), "run-failed", 2],
     ["deleted", () => repo.runs.pop() && host.sweep(), "run-failed"],
     ["garbled", (run) => repo.endRun(Object.assign(run, { result: "{" }), "success"), "bad-result"],
-    ["unrecorded", (run) => judgeRun(repo, run).then(() => repo.endRun(run, "failure")), "not-recorded"],
-  ])("a run that is %s ends as our fault", async (_name, end, code) => {
+    ["unrecorded twice", (run) => judgeRun(repo, run).then(() => repo.endRun(run, "failure")), "not-recorded", 2],
+  ])("a run that is %s ends as our fault", async (_name, end, code, runs = 1) => {
     const pull = await open(changes.proof());
-    await settle(end(repo.runs[0]));
+    for (let tries = 0; tries < runs; tries++) await settle(end(repo.runs[tries]));
     expect(repo.outcomes(pull)).toEqual(["failure"]);
     expect(repo.checks[0].output).toMatchObject({
       title: expect.stringContaining("judge's fault"),
@@ -212,9 +212,18 @@ describe("re-runs and dates", () => {
     expect(repo.runs.map((run) => factsOf(run).time)).toEqual(Array(3).fill(pull.updated_at));
   });
 
+  test("a run that crashes once is made up for, in the same check and under the same date", async () => {
+    const pull = await open(changes.proof());
+    repo.touch(pull);
+    await settle(repo.endRun(repo.runs[0], "failure"));
+    await finish();
+    expect(repo.outcomes(pull)).toEqual(["success"]);
+    expect(repo.runs.map((run) => factsOf(run).time)).toEqual([pull.updated_at, pull.updated_at]);
+  });
+
   test("re-running the workflow itself brings the check up to date", async () => {
     const pull = await open(changes.proof());
-    await settle(repo.endRun(repo.runs[0], "failure"));
+    await settle(repo.endRun(repo.runs[0], "cancelled"));
     await finish(repo.restartRun(repo.runs[0]));
     await host.sweep();
     expect(repo.outcomes(pull)).toEqual(["failure", "success"]);
