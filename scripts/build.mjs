@@ -1,4 +1,4 @@
-import { chmodSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { chmodSync, readFileSync, rmSync } from "node:fs";
 import { build } from "esbuild";
 
 /** On the way to every verdict. Resolving their many small files would be most of Node's start. */
@@ -8,11 +8,7 @@ const { dependencies } = JSON.parse(readFileSync("package.json", "utf8"));
 rmSync("dist", { recursive: true, force: true });
 
 await build({
-  entryPoints: Object.fromEntries(
-    Object.entries({ cli: "cli/main.ts", app: "app/main.ts", index: "lib/index.ts" }).filter(([, path]) =>
-      existsSync(path),
-    ),
-  ),
+  entryPoints: { cli: "cli/main.ts", app: "app/main.ts", index: "lib/index.ts" },
   outdir: "dist",
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,

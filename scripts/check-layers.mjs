@@ -2,8 +2,7 @@ import { readdirSync } from "node:fs";
 import { build } from "esbuild";
 
 // Biome sees each import alone. This follows them, to show that the App and the site cannot start Lean.
-const entryPoints = readdirSync(".")
-  .filter((folder) => ["app", "scoreboard"].includes(folder))
+const entryPoints = ["app", "scoreboard"]
   .flatMap((folder) => readdirSync(folder, { recursive: true }).map((name) => `${folder}/${name}`))
   .filter((path) => /\.tsx?$/.test(path));
 const { metafile } = await build({
