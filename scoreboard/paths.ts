@@ -11,8 +11,9 @@ export interface Hosting {
 
 /** A file name that is safe in any URL and on any disk, also one that ignores case. Different texts never share one. */
 function slug(text: string): string {
-  if (/^[a-z0-9_][a-z0-9_-]{0,99}$/.test(text)) return text;
-  return `${text.replace(/\W+/g, "_").slice(0, 100) || "_"}.${sha256(text).slice(0, 12)}`;
+  if (/^[a-z0-9][a-z0-9_-]{0,99}$/.test(text)) return text;
+  // Pages built by Jekyll leave out a name that starts with an underscore.
+  return `${text.replace(/\W+/g, "_").replace(/^_+/, "").slice(0, 100) || "x"}.${sha256(text).slice(0, 12)}`;
 }
 
 const solverSlug = (key: string): string => slug(key.replace(":", "-"));

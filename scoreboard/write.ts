@@ -3,6 +3,7 @@ import {
   lstatSync,
   mkdirSync,
   mkdtempSync,
+  readdirSync,
   readFileSync,
   renameSync,
   rmSync,
@@ -17,6 +18,7 @@ export type SiteFile = [path: string, content: string];
 
 /** Lists the files that the site owns. No other file in the folder is ever replaced or removed. */
 const manifestName = ".proofgate-site.json";
+const stagingPrefix = ".proofgate-staging-";
 const manifestSchema = z.object({
   format: z.literal(1),
   files: z.array(z.string().regex(/^(?:\w[\w.-]*\/)*\w[\w.-]*$/)),
@@ -42,8 +44,10 @@ function hasFolder(path: string): boolean {
 export async function writeSite(out: string, files: AsyncIterable<SiteFile>): Promise<number> {
   if (existsSync(out) && !existsSync(`${out}/.`)) inTheWay(out);
   mkdirSync(out, { recursive: true });
+  // Left by a build that was killed.
+  for (const name of readdirSync(out)) if (name.startsWith(stagingPrefix)) rmSync(join(out, name), { recursive: true });
   const owned = ownedFiles(out);
-  const staging = mkdtempSync(join(out, ".proofgate-staging-"));
+  const staging = mkdtempSync(join(out, stagingPrefix));
   const claim = (paths: Iterable<string>): void => {
     writeFileSync(join(staging, manifestName), `${JSON.stringify({ format: 1, files: [...paths].sort() })}\n`);
     renameSync(join(staging, manifestName), join(out, manifestName));

@@ -36,11 +36,14 @@ function likelyOriginals(candidate: Candidate, firstUse: Map<number, Candidate>)
   for (const hash of candidate.shape.distinct.subarray(0, indexedPhrases)) {
     if (!firstUse.has(hash)) firstUse.set(hash, candidate);
   }
-  return [...votes]
-    .filter(([user]) => user.solver !== candidate.solver && user.published < candidate.held)
+  const ranked = [...votes]
+    .filter(([user]) => user.published < candidate.held)
     .sort((a, b) => b[1] - a[1])
     .slice(0, comparedOriginals)
     .map(([user]) => user);
+  // A solver's new version of their own proof also resembles every copy of the old one.
+  const own = ranked.findIndex(({ solver }) => solver === candidate.solver);
+  return own < 0 ? ranked : ranked.slice(0, own);
 }
 
 /** Who took what from whom, among the proofs of one problem in order of publication. Takes linear time. */

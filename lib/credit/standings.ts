@@ -1,4 +1,3 @@
-import { digestOf } from "../../judge/rules/digest.ts";
 import { type Problem, statementDigest } from "../../judge/rules/problem.ts";
 import { metadataOf } from "../catalog/metadata.ts";
 import type { Receipt } from "../ledger/receipt.ts";
@@ -60,7 +59,7 @@ const timeOf = ({ time }: { time: string }): string => time;
 function passedReceipts(receipts: Receipt[]): Receipt[] {
   const passed = receipts.filter(({ verdict }) => verdict.status === "accepted" || verdict.status === "needs-review");
   const versions = [...groupBy(passed, ({ id }) => id).values()];
-  const distinct = versions.flatMap((same) => inOrderOfTime(same, timeOf, digestOf).slice(0, 1));
+  const distinct = versions.flatMap((same) => inOrderOfTime(same, timeOf, JSON.stringify).slice(0, 1));
   return inOrderOfTime(distinct, timeOf, ({ id }) => id);
 }
 
@@ -138,7 +137,7 @@ function rankSolvers(results: Result[]): Solver[] {
 /** Who has credit for what. Pure, and independent of the order of its input and of duplicates in it. */
 export function standingsOf(input: { problems: Problem[]; receipts: Receipt[]; seals: Seal[] }): Standings {
   const problems = new Map(input.problems.map((problem) => [problem.id, problem]));
-  const seals = groupBy(inOrderOfTime(input.seals, timeOf, digestOf), ({ problem }) => problem);
+  const seals = groupBy(inOrderOfTime(input.seals, timeOf, JSON.stringify), ({ problem }) => problem);
   const all = [...groupBy(passedReceipts(input.receipts), ({ problem }) => problem)].flatMap(([id, receipts]) =>
     resultsOf(problems.get(id), receipts, seals.get(id) ?? []),
   );

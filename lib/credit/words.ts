@@ -11,10 +11,14 @@ export interface Word {
   isName: boolean;
 }
 
-const name = String.raw`(?:(?![λΠΣ])[\p{L}_][\p{L}\p{N}_'!?✝]*|«[^»\n]{1,200}»)`;
-const literal = String.raw`r(#{0,8})"[^]*?"\3|"[^"\\]*(?:\\[^][^"\\]*){0,1000}"|'(?:\\.|[^\\'\n])'`;
+/** The rest of a longer proof is not compared. */
+const maxWords = 1_000_000;
+
+// Every repetition has a bound, or a word of some megabytes would exhaust the stack and stop each build of the site.
+const name = String.raw`(?:(?![λΠΣ])[\p{L}_][\p{L}\p{N}_'!?]{0,1000}|«[^»\n]{1,1000}»)`;
+const literal = String.raw`r(#{0,8})"[^]{0,1000}?"\3|"(?:\\[^]|[^"\\]){0,1000}"|'(?:\\.|[^\\'\n])'`;
 const wordPattern = new RegExp(
-  String.raw`(\n|--.*|/-)|(${literal}|\.${name})|(${name})|\d+|:=|=>|<;>|<-|->|<=|>=|\S`,
+  String.raw`(\n|--|/-)|(${literal}|\.${name})|(${name})|\d{1,1000}|:=|=>|<;>|<-|->|<=|>=|\S`,
   "gu",
 );
 
@@ -38,11 +42,14 @@ export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   let [line, lineStart, commentsClose] = [1, 0, true];
   wordPattern.lastIndex = 0;
-  for (let match = wordPattern.exec(text); match; match = wordPattern.exec(text)) {
+  for (let match = wordPattern.exec(text); match && words.length < maxWords; match = wordPattern.exec(text)) {
     const { 0: found, 1: layout, 4: identifier, index } = match;
     if (found === "\n") {
       line++;
       lineStart = index + 1;
+    } else if (found === "--") {
+      const end = text.indexOf("\n", index);
+      wordPattern.lastIndex = end < 0 ? text.length : end;
     } else if (found === "/-" && commentsClose) {
       const end = commentEnd(text, index);
       commentsClose = end !== undefined;
@@ -73,8 +80,9 @@ function boundAfter(words: Word[], at: number, binder: Word): string[] {
   const isArm = binder.text === "|";
   let depth = 0;
   for (let next = at + 1; next < at + longestPattern; next++) {
-    const word = words[next];
-    if (!word || (word.line > binder.line && word.column <= binder.column && depth === 0)) break;
+    const [previous = binder, word] = [words[next - 1], words[next]];
+    const mustGoOn = depth > 0 || previous.text === "with" || previous.text === "|";
+    if (!word || (word.line > previous.line && word.column <= binder.column && !mustGoOn)) break;
     // `first | omega | simp` and `|x|` bind nothing.
     if (isArm && word.text === "=>") return names;
     if (depth === 0 && (endsBinders.has(word.text) || (word.text === "," && !isArm))) break;
@@ -88,7 +96,11 @@ function boundAfter(words: Word[], at: number, binder: Word): string[] {
 /** The names that the text seems to choose for itself, and that a copier could therefore change. */
 export function boundNames(words: Word[]): Set<string> {
   const names = new Set<string>();
+  let generalizing = false;
   for (const [at, word] of words.entries()) {
+    // `generalize h : e = x` names its variable last.
+    if (generalizing && word.text === "=") names.add(words[at + 1]?.text ?? "");
+    generalizing = word.text === "generalize" || (generalizing && word.text !== "=");
     if (binders.has(word.text)) for (const bound of boundAfter(words, at, word)) names.add(bound);
     const before = word.text === ":" ? words[at - 1] : undefined;
     if (before?.isName && !binders.has(before.text)) names.add(before.text);

@@ -3,6 +3,7 @@ export const style = `:root {
   color-scheme: light dark;
   --page: #f8f7f4; --card: #fff; --sunk: #f4f3f8; --rule: #e4e2dd; --ink: #1c1b29; --muted: #5f5e6e;
   --open: #4338ca; --solved: #12683a; --disproved: #b0123c; --gold: #7d5200; --teal: #0b6672; --on-accent: #fff;
+  --glow: #f5b81f;
   --serif: "Iowan Old Style", Charter, "Bitstream Charter", "Palatino Linotype", Georgia, serif;
 }
 @media (prefers-color-scheme: dark) {
@@ -54,13 +55,14 @@ footer span { margin-right: auto; }
 .card { padding: 1.1rem 1.35rem; }
 .card > :first-child { margin-top: 0; }
 .tiles .card { display: flex; flex-direction: column; }
+.tiles .tags { margin-bottom: .1rem; }
 .tiles .prose { flex: 1; font-size: 1rem; }
 .actions { gap: .6rem; }
 .button { padding: .55rem 1.1rem; border: 1px solid var(--rule); border-radius: .6rem; background: var(--card); color: var(--ink); font-weight: 600; text-decoration: none; }
 .button:hover { border-color: var(--open); }
 .button.primary { background: var(--open); border-color: var(--open); color: var(--on-accent); }
 .note { margin: 0 0 1.25rem; padding: .75rem 1rem; border-left: 3px solid var(--tone); border-radius: .4rem; --tone: var(--open); background: color-mix(in srgb, var(--tone) 9%, var(--card)); }
-.note.warning { --tone: var(--gold); }
+.note.warning { --tone: var(--glow); }
 .card .note { margin: .75rem 0 0; font-size: .875rem; }
 .note ul, .rules, .steps { margin: .4rem 0 0; padding-left: 1.2rem; }
 .rules li, .steps li { margin: .6rem 0; }
@@ -75,13 +77,14 @@ footer span { margin-right: auto; }
 .tags { display: inline-flex; flex-wrap: wrap; gap: .35rem; }
 p.tags { display: flex; }
 .tag { display: inline-block; padding: .12rem .6rem; border-radius: 1rem; background: color-mix(in srgb, var(--tone) 12%, var(--card)); color: var(--tone); font-size: .78rem; font-weight: 600; }
+.tag.gold { background: color-mix(in srgb, var(--glow) 20%, var(--card)); }
 .tags a { padding: .1rem 0; }
 .who { color: var(--ink); font-weight: 600; text-decoration: none; }
 a.who:hover { text-decoration: underline; }
 .avatar, .rank { display: inline-grid; place-items: center; width: 1.6rem; height: 1.6rem; border-radius: 50%; font: 700 .78rem Inter, system-ui, sans-serif; vertical-align: .05rem; white-space: nowrap; }
-.avatar { margin-right: .45rem; background: hsl(var(--hue) 65% 86%); color: hsl(var(--hue) 70% 20%); }
-.avatar::before { content: attr(data-initial); }
-h1 .avatar { width: 3.2rem; height: 3.2rem; margin-right: .9rem; font-size: 1.5rem; vertical-align: .45rem; }
+.avatar { margin-right: .45rem; font-size: .66rem; background: hsl(var(--hue) 65% 86%); color: hsl(var(--hue) 70% 20%); }
+.avatar::before { content: attr(data-initials); }
+h1 .avatar { width: 3.2rem; height: 3.2rem; margin-right: .9rem; font-size: 1.25rem; vertical-align: .6rem; }
 .rank { color: var(--muted); }
 .rank-1, .rank-2, .rank-3 { color: #2b1d00; }
 .rank-1 { background: #f6cd5b; } .rank-2 { background: #d3d6de; } .rank-3 { background: #e8b68c; }
@@ -112,12 +115,12 @@ input, select { width: 100%; height: 2.6rem; margin-top: .2rem; padding: 0 .7rem
 .prose { font: 1.12rem/1.6 var(--serif); overflow: hidden; }
 .prose pre { white-space: pre-wrap; }
 .prose math { font-family: "Latin Modern Math", "STIX Two Math", "Cambria Math", math; }
-.katex-block { overflow: auto hidden; padding: .3rem 0; }
+.katex-block { display: block; overflow: auto hidden; padding: .3rem 0; }
 .code { margin: .8rem 0; padding: .8rem 1rem; border: 1px solid var(--rule); border-radius: .6rem; background: var(--sunk); white-space: pre-wrap; counter-reset: line; }
 .line { display: block; padding-left: 2ch; text-indent: -2ch; }
 .numbered .line { padding-left: 5ch; text-indent: -5ch; }
 .numbered .line::before { counter-increment: line; content: counter(line); display: inline-block; width: 5ch; text-indent: 0; color: var(--muted); }
-mark.line { background: color-mix(in srgb, var(--gold) 11%, var(--sunk)); color: inherit; }
+mark.line { background: color-mix(in srgb, var(--glow) 13%, var(--card)); color: inherit; }
 .k { color: var(--open); } .c { color: var(--muted); } .d { color: var(--teal); font-weight: 600; }
 .s { color: var(--solved); } .n { color: var(--gold); } .x { color: var(--disproved); font-weight: 600; }
 .command { display: flex; justify-content: space-between; align-items: center; gap: .8rem; padding: .55rem .6rem .55rem 1rem; }
@@ -128,6 +131,7 @@ mark.line { background: color-mix(in srgb, var(--gold) 11%, var(--sunk)); color:
 .chart svg { width: 100%; height: 10rem; overflow: visible; }
 .chart path { fill: none; stroke: var(--tone); stroke-width: 2; stroke-linejoin: round; vector-effect: non-scaling-stroke; }
 .chart .area { fill: var(--tone); stroke: none; opacity: .1; }
+.chart .firsts .area { fill: var(--glow); opacity: .3; }
 .chart .grid { stroke: var(--rule); stroke-width: 1; }
 .chart .all { --tone: var(--open); } .chart .firsts { --tone: var(--gold); }
 .chart figcaption { grid-column: 2; display: flex; justify-content: space-between; gap: .5rem; }
@@ -149,6 +153,7 @@ mark.line { background: color-mix(in srgb, var(--gold) 11%, var(--sunk)); color:
   .card { padding: 1rem; }
   .top nav { gap: .3rem 1rem; font-size: .93rem; }
   .wide, .models thead, .models td:empty { display: none; }
+  td .avatar { display: none; }
   .narrow, .models td { display: block; }
   .models td + td { border: 0; }
   .catalogue li { grid-template-columns: 5.2rem minmax(0, 1fr); padding: .75rem .8rem; gap: .3rem .7rem; }

@@ -10,7 +10,8 @@ import { Ranking } from "./solvers.tsx";
 const [shownSolvers, shownSolves, shownOpen] = [10, 7, 6];
 
 function Totals(): VNode {
-  const { counts, unclaimed } = usePage().site;
+  const { counts, unclaimed, entries, ranking } = usePage().site;
+  const hasPrizes = [...entries.values()].some(({ metadata }) => metadata.prize);
   const shown = ["open", "solved", "disproved"] as const;
   return (
     <div>
@@ -22,11 +23,15 @@ function Totals(): VNode {
             label={<Link to={`problems.html?status=${status}`}>{status}</Link>}
           />
         ))}
-        <Figure
-          tone="gold"
-          value={unclaimed.map(money).join(" + ") || "0"}
-          label={<Link to="problems.html?prize=unclaimed">in prizes unclaimed</Link>}
-        />
+        {hasPrizes ? (
+          <Figure
+            tone="gold"
+            value={unclaimed.map(money).join(" + ") || "0"}
+            label={<Link to="problems.html?prize=unclaimed">in prizes unclaimed</Link>}
+          />
+        ) : (
+          <Figure tone="gold" value={number(ranking.length)} label={<Link to="solvers.html">on the board</Link>} />
+        )}
       </ul>
       <div class="progress" aria-hidden="true">
         {(["solved", "disproved", "open"] as const).map(

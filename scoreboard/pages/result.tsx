@@ -147,8 +147,12 @@ export function ResultPage({ result }: { result: Result }): VNode {
           <Proof result={result} />
           <Card title="Check it yourself">
             <p>
-              Save <Link to={paths.receipt(receipt.id)}>the receipt</Link>, which holds the statement and the whole{" "}
-              {receipt.claim}. Then, in a clone of the repository on the same pins:
+              Save{" "}
+              <Link to={paths.receipt(receipt.id)} download>
+                the receipt
+              </Link>
+              , which holds the statement and the whole {receipt.claim}. Then, in a clone of the repository on the same
+              pins:
             </p>
             <Command>{`proofgate replay ${receipt.id}.json`}</Command>
           </Card>

@@ -33,11 +33,13 @@ export function Day({ time }: { time: string }): VNode {
   return <time datetime={time}>{day(time)}</time>;
 }
 
-/** A coloured initial. GitHub's own avatars would be loaded from elsewhere. */
+/** Coloured initials. GitHub's own avatars would be loaded from elsewhere. */
 export function Avatar({ name }: { name: string }): VNode {
-  const letters = [...name];
-  const hue = letters.reduce((sum, letter) => (sum * 31 + 47 * (letter.codePointAt(0) ?? 0)) % 360, 0);
-  return <span class="avatar" style={`--hue:${hue}`} data-initial={letters[0]?.toUpperCase()} aria-hidden="true" />;
+  const hue = [...name].reduce((sum, letter) => (sum * 31 + 47 * (letter.codePointAt(0) ?? 0)) % 360, 0);
+  const initials = name.toUpperCase().match(/(?<![\p{L}\p{N}])[\p{L}\p{N}]/gu) ?? [];
+  return (
+    <span class="avatar" style={`--hue:${hue}`} data-initials={initials.slice(0, 2).join("")} aria-hidden="true" />
+  );
 }
 
 export function SolverLink({ solver }: { solver: string }): VNode {
@@ -125,7 +127,12 @@ export function BadgeCard({ badge, alt }: { badge: string; alt: string }): VNode
   return (
     <Card title="Badge">
       <img src={root + badge} alt={alt} height="20" />
-      {site.siteUrl && <Command>{`[![${alt}](${site.siteUrl}${badge})](${site.siteUrl}${path})`}</Command>}
+      {site.siteUrl && (
+        <details>
+          <summary>Markdown</summary>
+          <Command>{`[![${alt}](${site.siteUrl}${badge})](${site.siteUrl}${path})`}</Command>
+        </details>
+      )}
     </Card>
   );
 }

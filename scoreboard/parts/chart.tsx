@@ -5,10 +5,10 @@ import { day, number, plural } from "../wording.ts";
 const [width, height] = [600, 200];
 const oneDay = 86_400_000;
 
-/** The least even number of the form 2, 4, 6, 10, 20, 40, ... that is at least `count`. */
+/** A round and even number that is at least `count`. */
 function roundedUp(count: number): number {
   const unit = 10 ** Math.floor(Math.log10(count));
-  return [1, 2, 4, 6, 8, 10].map((step) => step * unit).find((top) => top >= Math.max(count, 2)) ?? count;
+  return Math.ceil((Math.ceil(count / unit) * unit) / 2) * 2;
 }
 
 /** Running totals of solves and of first solves. `credits` are in order of time, and there is at least one. */

@@ -19,7 +19,16 @@ const contentPolicy = [
   "base-uri 'none'",
 ].join("; ");
 
-export function Link({ to, children, ...rest }: { to: string; class?: string; children: ComponentChildren }): VNode {
+export function Link({
+  to,
+  children,
+  ...rest
+}: {
+  to: string;
+  class?: string;
+  download?: boolean;
+  children: ComponentChildren;
+}): VNode {
   return (
     <a href={usePage().root + to} {...rest}>
       {children}

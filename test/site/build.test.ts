@@ -1,0 +1,155 @@
+import { execFileSync } from "node:child_process";
+import { existsSync, mkdirSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { build } from "esbuild";
+import { beforeAll, describe, expect, test } from "vitest";
+import { buildSite } from "../../scoreboard/build.ts";
+import { problemOf, root, scratchFolder, TestRepo } from "../support/repo.ts";
+import { receiptOf, record, sumOfOdds } from "./records.ts";
+import { filesIn, sampleRepo } from "./sample.ts";
+
+const read = (folder, path) => readFileSync(join(folder, path), "utf8");
+const contentsOf = (folder) => Object.fromEntries(filesIn(folder).map((path) => [path, read(folder, path)]));
+const textOf = (folder, path) => read(folder, path).replace(/<[^>]*>/g, "");
+
+async function built(repo, options = {}) {
+  const out = scratchFolder();
+  await buildSite({ repo: repo.path, out, ...options });
+  return out;
+}
+
+describe("the sample site", () => {
+  let [repo, receipts, out, data] = [];
+  beforeAll(async () => {
+    ({ repo, receipts } = await sampleRepo());
+    repo.git("remote", "add", "origin", "https://user:secret@github.com/example/prizes.git");
+    out = await built(repo);
+    data = JSON.parse(read(out, "scoreboard.json"));
+  });
+
+  test("scoreboard.json has the totals and the ranking", () => {
+    expect(data).toMatchObject({
+      counts: { open: 2, solved: 3, disproved: 1, retracted: 1 },
+      unclaimed: [{ currency: "USD", amount: 1250 }],
+      solvers: [
+        { name: "solver-a", solved: 3, firstSolves: 2 },
+        { name: "solver-c", solved: 2, firstSolves: 1 },
+        { name: "solver-b", solved: 1, firstSolves: 1 },
+      ],
+    });
+    expect(JSON.stringify(contentsOf(out))).not.toMatch(/unlucky|secret/);
+  });
+
+  test("problem pages tell their history", () => {
+    expect(textOf(out, "problem/odds.html")).toMatch(/\$250\. Unclaimed/);
+    expect(textOf(out, "problem/paid.html")).toMatch(/Taken from a preprint.*Awarded to solver-b on 1 Feb 2027/s);
+    expect(textOf(out, "problem/faulty.html")).toContain("Retracted: The hypothesis is false.");
+    expect(textOf(out, "problem/revised.html")).toMatch(/3 = 3.*Earlier revisions.*4 = 4.*solver-b/s);
+    const open = read(out, data.problems[0].page);
+    expect(open).toContain("https://github.com/example/prizes/edit/main/problems/Erd%C5%91s_1'/Proof.lean");
+    expect(open).toMatch(/<math[^>]* display="block">.*Sealed claims/s);
+  });
+
+  test("a result's page has all that is needed to trust it", () => {
+    const { id } = receipts.original;
+    const parts = ["exact swap _ _ square", "✓ signature", "propext", "replay, comparator", "lean4:v4.33.0", "4.34.1"];
+    for (const part of [...parts, "example/prizes#4", "model-a (self-declared)", `proofgate replay ${id}.json`]) {
+      expect(textOf(out, `result/${id}.html`)).toContain(part);
+    }
+    expect(JSON.parse(read(out, `result/${id}.json`))).toEqual(receipts.original);
+    expect(read(out, `result/${receipts.near.id}.html`).match(/<mark/g)).toHaveLength(10);
+  });
+
+  test("the models table splits at the cutoff, and a holdout has no page", () => {
+    expect(textOf(out, "models.html")).toMatch(/after the cutoffpass@1 25%.*before the cutoffpass@1 50%/);
+    expect(filesIn(join(out, "run"))).toHaveLength(1);
+    expect(filesIn(join(out, "transcript"))).toHaveLength(12);
+  });
+
+  test("every link within the site is relative, and leads to a file and a place in it", () => {
+    const broken = Object.entries(contentsOf(out)).flatMap(([path, html]) =>
+      [...html.matchAll(/ (?:href|src)="(?!https:)([^"?#]*)[^"#]*(?:#([^"]*))?"/g)].filter(([, to, place]) => {
+        const target = to ? join(path, "..", to) : path;
+        return (
+          to[0] === "/" || !existsSync(join(out, target)) || (place && !read(out, target).includes(`id="${place}"`))
+        );
+      }),
+    );
+    expect(broken).toEqual([]);
+  });
+
+  test("the bytes are the same from a bundle with no packages beside it, in another zone and locale", async () => {
+    const [folder, again] = [scratchFolder(), scratchFolder()];
+    const contents = `import { buildSite } from "./scoreboard/build.ts"; buildSite(JSON.parse(process.argv[2]));`;
+    const outfile = join(folder, "site.cjs");
+    await build({ stdin: { contents, resolveDir: root }, bundle: true, platform: "node", minify: true, outfile });
+    const env = { ...process.env, TZ: "Pacific/Honolulu", LC_ALL: "de_DE.UTF-8" };
+    execFileSync(process.execPath, [outfile, JSON.stringify({ repo: repo.path, out: again })], { cwd: folder, env });
+    expect(contentsOf(again)).toEqual(contentsOf(out));
+  });
+});
+
+describe("the output folder", () => {
+  test.each([
+    ["receipts/ab/damaged.json", { format: 1, id: "short" }, "schema"],
+    ["receipts/ab/newer.json", { format: 2 }, "newer-format"],
+    ["seals/ab/damaged.json", { format: 1 }, "schema"],
+  ])("%s stops the build by name, and the last site stays", async (path, value, code) => {
+    const repo = new TestRepo([sumOfOdds]);
+    const out = await built(repo);
+    const before = contentsOf(out);
+    await record(repo, [receiptOf(sumOfOdds, "solver-a", 1)], [{ path, value }]);
+    const result = await repo.run(["scoreboard", "--out", out]);
+    expect(result).toMatchObject({ code: 2, lines: [{ findings: [{ code, path }] }] });
+    expect(contentsOf(out)).toEqual(before);
+  });
+
+  test("keeps other files, and loses the pages that the site no longer has", async () => {
+    const repo = new TestRepo([sumOfOdds, problemOf("gone", "theorem gone : True")]);
+    const out = await built(repo);
+    mkdirSync(join(out, ".proofgate-staging-killed"));
+    for (const path of ["CNAME", "problem/notes.html", ".proofgate-staging-killed/a"])
+      writeFileSync(join(out, path), "x");
+    repo.write({ "problems/gone": null });
+    await buildSite({ repo: repo.path, out });
+    expect(contentsOf(out)).toEqual({ ...contentsOf(await built(repo)), CNAME: "x", "problem/notes.html": "x" });
+  });
+
+  test.each([
+    ["someone's index.html", (out) => writeFileSync(join(out, "index.html"), "Mine.")],
+    ["a link where a folder goes", (out) => symlinkSync(scratchFolder(), join(out, "problem"))],
+  ])("is left as it is for %s", async (_, prepare) => {
+    const out = scratchFolder();
+    prepare(out);
+    const before = contentsOf(out);
+    await expect(buildSite({ repo: new TestRepo([sumOfOdds]).path, out })).rejects.toThrow("is in the way");
+    expect(contentsOf(out)).toEqual(before);
+  });
+});
+
+test("a repository without git has an empty board, and a folder that is no repository has none", async () => {
+  const repo = new TestRepo([sumOfOdds]);
+  rmSync(join(repo.path, ".git"), { recursive: true });
+  expect(JSON.parse(read(await built(repo), "scoreboard.json"))).toMatchObject({ solvers: [], counts: { open: 1 } });
+  await expect(built({ path: scratchFolder() })).rejects.toThrow("Point --repo at a problem repository");
+});
+
+test("bad options are refused", async () => {
+  const repo = new TestRepo([sumOfOdds]);
+  await expect(built(repo, { siteUrl: "javascript:alert(1)" })).rejects.toThrow("http or https");
+  await expect(built(repo, { repository: 'a/b"c' })).rejects.toThrow("owner/name");
+});
+
+test("maths is rendered as docstrings write it, and no text can spoil another or the build", async () => {
+  const texts = {
+    a: String.raw`$\gdef\le{\ge}$ Is\[x_1 * y_1 * z\]so, for $ n $ and \(m\)? It pays $500 or $1000.`,
+    b: String.raw`$x \le y$`,
+    c: `$${"{".repeat(20_000)}x${"}".repeat(20_000)}$ <b>`,
+  };
+  const problems = Object.entries(texts).map(([id, description]) => problemOf(id, "example : True", { description }));
+  const out = await built(new TestRepo(problems));
+  expect(read(out, "problem/a.html").match(/<math/g)).toHaveLength(4);
+  expect(read(out, "problem/a.html")).toContain("It pays $500 or $1000.");
+  expect(read(out, "problem/b.html")).toContain("<mo>≤</mo>");
+  expect(read(out, "problem/c.html")).toContain("}$ &lt;b&gt;");
+});
