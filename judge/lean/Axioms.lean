@@ -1,3 +1,4 @@
+import Compat
 import Terms
 
 /-! Finds axioms by walking terms. Lean's own cached lists can be too short, so they are not used. -/
@@ -14,7 +15,7 @@ structure Audit where
   locals : AxiomTable := {}
 
 private def inToolchain (env : Kernel.Environment) (name : Name) : Bool :=
-  (env.const2ModIdx[name]?.bind (env.header.modules[·.toNat]?)).any fun owner =>
+  ((moduleIndexOf env name).bind (env.header.modules[·.toNat]?)).any fun owner =>
     [`Init, `Std, `Lean].contains owner.module.getRoot
 
 private def union (left right : Array Name) : Array Name :=
@@ -56,7 +57,7 @@ def auditConstants (audit : IO.Ref Audit) (env : Kernel.Environment) (names : Ar
 unsafe def saveToolchainAxioms (path : System.FilePath) : IO Unit := do
   let env := (← importModules #[{ module := `Lean }, { module := `Std }] {} (leakEnv := true)).toKernelEnv
   let (_, audit) := env.constants.map₁.forM (fun name _ => discard (axiomsOf env name)) |>.run {}
-  saveModuleData path `proofgate.axioms (unsafeCast audit.imported)
+  saveValue path `proofgate.axioms audit.imported
 
 unsafe def loadToolchainAxioms (path : System.FilePath) : IO Audit :=
   return { toolchain := unsafeCast (← readModuleData path).1 }

@@ -4,7 +4,7 @@ import Lean
 namespace Proofgate
 open Lean Elab Command
 
-/-- Keeps the first command or term that this Lean can elaborate. -/
+/-- Keeps the first command that this Lean can elaborate. -/
 syntax "#first " sepBy1(command, "#or") : command
 
 elab_rules : command
@@ -40,43 +40,52 @@ def writeConstants (path : System.FilePath) (name : Name) (imports : Array Impor
     { isModule := false, imports, constants, constNames := constants.map (·.name),
       extraConstNames := #[], entries := #[] }
 
-/-! Snapshots only save time. Where Lean has none, saving fails and the caller imports as usual. -/
-
 #first
-/-- The files behind `regions`. A run of files from one module may point into each other. -/
-def regionPaths (regions : Array CompactedRegion) : Array String :=
-  regions.map (·.filePath.toString)
+/-- The position, in the header's modules, of the one that declares an imported constant. -/
+def moduleIndexOf (env : Kernel.Environment) (name : Name) : Option ModuleIdx := env.const2ModIdx[name]?
 #or
-def regionPaths (_ : Array CompactedRegion) : Array String := #[]
+def moduleIndexOf (env : Kernel.Environment) (name : Name) : Option ModuleIdx := env.getModuleIdxFor? name
 
 #first
+/-- Writes any value that holds no closure, in a form that `readModuleData` maps back. -/
+unsafe def saveValue {α : Type} (path : System.FilePath) (key : Name) (value : α) : IO Unit :=
+  discard (CompactedRegion.save path key value #[] none)
+#or
+-- Only where `saveModuleData` is the bare writer. Later ones may read the fields of what they are given.
+unsafe def saveValue {α : Type} (path : System.FilePath) (key : Name) (value : α) : IO Unit :=
+  saveModuleData path key (unsafeCast value)
+
+/-!
+Snapshots only save time. Where Lean has none, saving fails and the caller imports as usual. Their parts
+came in different releases, so they stand or fall together: what can be saved can be read back.
+-/
+#first
+mutual
+/-- The files behind `regions`. A run of files from one module may point into each other. -/
+unsafe def regionPaths (regions : Array CompactedRegion) : Array String :=
+  regions.map (·.filePath.toString)
 unsafe def saveSnapshot {α : Type} (path : System.FilePath) (key : Name) (data : α)
     (below : Array CompactedRegion) : IO Unit := do
   Runtime.forget (← CompactedRegion.save path key data below none (allowClosures := true))
-#or
-unsafe def saveSnapshot {α : Type} (_ : System.FilePath) (_ : Name) (_ : α)
-    (_ : Array CompactedRegion) : IO Unit :=
-  throw (.userError "this Lean has no snapshots")
-
-#first
 unsafe def readSnapshot (α : Type) (path : System.FilePath) (below : Array CompactedRegion) :
     IO (α × CompactedRegion) :=
   CompactedRegion.read path below
+unsafe def modulesWithInitializers (env : Environment) : Array Nat := getRegularInitAttrModIdxs env
+unsafe def runInitializers (env : Environment) (modules : Array Nat) (options : Options) : IO Unit :=
+  withImporting (runInitAttrsForModules env modules options)
+end
 #or
+mutual
+unsafe def regionPaths (_ : Array CompactedRegion) : Array String := #[]
+unsafe def saveSnapshot {α : Type} (_ : System.FilePath) (_ : Name) (_ : α)
+    (_ : Array CompactedRegion) : IO Unit :=
+  throw (.userError "this Lean has no snapshots")
 unsafe def readSnapshot (α : Type) (_ : System.FilePath) (_ : Array CompactedRegion) :
     IO (α × CompactedRegion) :=
   throw (.userError "this Lean has no snapshots")
-
-#first
-def modulesWithInitializers (env : Environment) : Array Nat := getRegularInitAttrModIdxs env
-#or
-def modulesWithInitializers (_ : Environment) : Array Nat := #[]
-
-#first
-unsafe def runInitializers (env : Environment) (modules : Array Nat) (options : Options) : IO Unit :=
-  withImporting (runInitAttrsForModules env modules options)
-#or
+unsafe def modulesWithInitializers (_ : Environment) : Array Nat := #[]
 unsafe def runInitializers (_ : Environment) (_ : Array Nat) (_ : Options) : IO Unit :=
   throw (.userError "this Lean has no snapshots")
+end
 
 end Proofgate

@@ -108,7 +108,7 @@ partial def constant (wanted : Name) : M Unit := do
   let some info := env.find? leader | throw (.userError s!"unknown constant {leader}")
   let valued (tag : Char) (value : Expr) (all : List Name) (extra : List Nat := []) : M Unit := do
     let head := (← signature info.toConstantVal) ++ [← term value]
-    emit (line tag (← if meaningOnly then pure head else pure (head ++ (← names all) ++ extra)))
+    if meaningOnly then emit (line tag head) else emit (line tag (head ++ (← names all) ++ extra))
   match info with
   | .thmInfo { value, all, .. } =>
     if meaningOnly then emit (line 'T' (← signature info.toConstantVal)) else valued 'T' value all

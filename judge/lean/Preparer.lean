@@ -30,7 +30,9 @@ private def prepare (imports : Imports) (audit : IO.Ref Audit) (request : Packet
   let input := inputOf text
   let hole ← request.get Nat "holeEnd"
   let start ← (← Cursor.afterHeader imports text).runUntil input (← request.get Nat "boundary")
-  let (start, preambleMessages) := start.settle
+  let background := start.state.snapshotTasks
+  let (start, preambleMessages) ← IO.lazyPure fun _ => start.settle
+  releaseTokens background
   let before ← start.runUntil input (hole - 1)
   let parsed := before.parse input
   let after ← before.run input parsed
