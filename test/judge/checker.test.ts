@@ -1,0 +1,158 @@
+import fc from "fast-check";
+import { afterAll, beforeAll, expect, test } from "vitest";
+import { forbiddenAxioms } from "../../judge/rules/audit.ts";
+import { SubmittedFile } from "../../judge/rules/structure.ts";
+import { assemble, templateOf } from "../../judge/rules/template.ts";
+import { Builder } from "../../judge/run/builder.ts";
+import { Checker } from "../../judge/run/checker.ts";
+import { openJudge } from "../../lib/open-judge.ts";
+import { problemOf, TestRepo } from "../support/repo.ts";
+
+const lean_preamble = "def secret : Nat := 4\ntheorem unproved : False := sorry\nunsafe def wild : False := wild";
+const claim = (id, value) => problemOf(id, `theorem target : ∀ n : Nat, n + secret = ${value} + n`, { lean_preamble });
+const [truth, falsehood] = [claim("truth", 4), claim("falsehood", 5)];
+let judge, checker, honest, statements;
+
+beforeAll(async () => {
+  judge = await openJudge(new TestRepo().path);
+  const { workspace, options } = judge;
+  const template = templateOf(truth);
+  const [program, header] = [await workspace.judgeProgram(), await workspace.header(template.header)];
+  const assignment = { program, header, limits: options.policy.limits, submitter: "test" };
+  statements = { truth: await judge.statement(truth), falsehood: await judge.statement(falsehood) };
+  const builder = new Builder(workspace, assignment);
+  await builder.open(template, statements.truth);
+  const file = new SubmittedFile(template.path, assemble(template, { body: " intro n; unfold secret; omega" }));
+  const request = { file, policy: options.policy, avoid: [], skipKernel: false, onScanned() {}, onMessages() {} };
+  honest = (await builder.build(request, 60)).toString();
+  checker = new Checker(workspace, assignment);
+});
+afterAll(() => judge.close());
+
+/** A hang or a crash of the checker throws. */
+async function outcome(text, statement = statements.falsehood, mayDeclareTypes = true) {
+  await checker.open(statement);
+  const checked = await checker.check(Buffer.from(text), mayDeclareTypes, 30);
+  return checked.refusal?.code ?? forbiddenAxioms(checked.axioms, judge.options.policy)[0]?.code ?? "accepted";
+}
+
+/** Writes an export by hand. Each method adds an entry and returns its index. */
+class Export {
+  text = "";
+  counts = { name: 1, term: 0 };
+  add(table, ...words) {
+    this.text += `${words.flat().join(" ")}\n`;
+    return this.counts[table]++;
+  }
+  name(dotted) {
+    const part = (parent, word) => this.add("name", "s", parent, word.length, [...Buffer.from(word)]);
+    return dotted.split(".").reduce(part, 0);
+  }
+  term = (...words) => this.add("term", ...words);
+  constant = (name, ...levels) => this.term("c", this.name(name), levels.length, levels);
+  declare(tag, name, type, ...rest) {
+    this.add("other", tag, this.name(name), 0, type, rest);
+    return this;
+  }
+  theorem = (name, type, value) => this.declare("T", name, type, value, 0);
+  /** Finishes with `target`, proved by eliminating a proof of `False`. It claims the type `True`. */
+  absurd(proofOfFalse) {
+    const literal = (value) => this.term("n", value);
+    const apply = (head, ...args) => args.reduce((left, right) => this.term("a", left, right), head);
+    const [nat, add, n] = [this.constant("Nat"), this.constant("Nat.add"), this.term("v", 0)];
+    this.text += "+ 0\n";
+    const sides = [apply(add, n, this.constant("secret")), apply(add, literal(5), n)];
+    const goal = this.term("p", nat, apply(this.constant("Eq", 1), nat, ...sides));
+    return this.theorem("target", goal, apply(this.constant("False.elim", 0), goal, proofOfFalse)).text;
+  }
+}
+
+test("the honest export proves its own statement and no other", async () => {
+  expect(await outcome(honest, statements.truth)).toBe("accepted");
+  expect(await outcome(honest)).toBe("signature-mismatch");
+});
+
+test.each([
+  ["nothing", "signature-mismatch", () => ""],
+  ["a sorried lemma of the preamble", "uses-sorry", (e) => e.absurd(e.constant("unproved"))],
+  ["an unsafe definition of the preamble", "signature-mismatch", (e) => e.absurd(e.constant("wild"))],
+  ["a new axiom", "forbidden-axiom", (e) => e.declare("A", "given", e.constant("False")).absurd(e.constant("given"))],
+  [
+    "a new `propext`",
+    "signature-mismatch",
+    (e) => e.declare("A", "propext", e.constant("False")).absurd(e.constant("propext")),
+  ],
+  ["the goal as an axiom", "signature-mismatch", (e) => e.declare("A", "target", e.constant("True")).text],
+  [
+    "another theorem",
+    "signature-mismatch",
+    (e) => e.theorem("target", e.constant("True"), e.constant("True.intro")).text,
+  ],
+  [
+    "an ill-typed lemma",
+    "kernel-rejected",
+    (e) => e.theorem("lie", e.constant("False"), e.constant("True.intro")).absurd(e.constant("lie")),
+  ],
+  [
+    "a lemma that uses itself",
+    "kernel-rejected",
+    (e) => e.theorem("loop", e.constant("False"), e.constant("loop")).absurd(e.constant("loop")),
+  ],
+  ["a loose variable", "bad-export", (e) => e.absurd(e.term("v", 3))],
+  ["a huge index", "bad-export", (e) => e.absurd(e.term("v", 2 ** 32))],
+  ["a huge field number", "bad-export", (e) => e.absurd(e.term("j", e.name("And"), 2 ** 32, e.constant("True.intro")))],
+  ["a term that refers to itself", "bad-export", (e) => e.absurd(e.term("a", 0, 0))],
+  ["a false length", "bad-export", () => "s 0 99999999999999999999 97\n"],
+  ["half a surrogate pair", "bad-export", () => "s 0 1 55296\n"],
+])("refuses %s", async (_, expected, write) => {
+  expect(await outcome(write(new Export()))).toBe(expected);
+});
+
+test("a redefinition of a trusted name is ignored", async () => {
+  const write = new Export();
+  write.declare("D", "secret", write.constant("Nat"), write.term("n", 5), 0, 1);
+  const [nat, add, five] = [write.constant("Nat"), write.constant("Nat.add_comm"), write.term("n", 5)];
+  const proof = write.term("f", nat, write.term("a", write.term("a", add, write.term("v", 0)), five));
+  expect(await outcome(write.theorem("target", nat, proof).text)).toBe("signature-mismatch");
+});
+
+test("a new inductive type is refused unless the problem allows one", async () => {
+  const write = new Export();
+  write.add("other", "I", 0, 0, 1, write.name("Fresh"), write.term("y", 0), 0);
+  const text = write.absurd(write.constant("unproved"));
+  expect(await outcome(text, statements.falsehood, false)).toBe("kernel-rejected");
+  expect(await outcome(text, statements.falsehood, true)).toBe("uses-sorry");
+});
+
+test("no damaged export proves a false statement", async () => {
+  const word = fc.oneof(
+    fc.nat(60),
+    fc.nat(3000),
+    fc.bigInt(0n, 2n ** 70n),
+    fc.constantFrom(..."AIDTOacfplvj\n", "", "-1", "é"),
+  );
+  const edits = fc.array(fc.tuple(fc.nat(), word), { maxLength: 4 });
+  const words = honest.split(/([ \n])/);
+  const property = fc.asyncProperty(edits, fc.option(fc.nat(honest.length), { freq: 2 }), async (changes, cut) => {
+    const damaged = [...words];
+    for (const [position, replacement] of changes) damaged[(2 * position) % (words.length - 1)] = replacement;
+    expect(await outcome(damaged.join("").slice(0, cut ?? undefined))).not.toBe("accepted");
+  });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
+});
+
+test("nor does any well-formed one made at random", async () => {
+  const atoms = ["False", "True.intro", "Nat", "secret", "Nat.succ", "propext", "lemma0", "lemma1", "target"];
+  const step = fc.tuple(fc.constantFrom(..."aaafplvnjTDO"), fc.nat(), fc.nat(), fc.nat());
+  const property = fc.asyncProperty(fc.array(step, { maxLength: 40, size: "max" }), async (steps) => {
+    const write = new Export();
+    for (const atom of atoms) write.constant(atom);
+    for (const [tag, ...numbers] of steps) {
+      const [a, b, c] = numbers.map((number) => number % write.counts.term);
+      if ("TDO".includes(tag)) write.declare(tag, `lemma${c % 2}`, a, b, 0, ...(tag === "D" ? [1] : []));
+      else write.term(tag, { v: [a % 2], n: [a], l: [a, b, c], j: [1, b % 2, c] }[tag] ?? [a, b]);
+    }
+    expect(await outcome(write.absurd(write.counts.term - 1))).not.toBe("accepted");
+  });
+  await fc.assert(property, { seed: 2, numRuns: 1000 });
+});
