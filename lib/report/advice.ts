@@ -26,6 +26,8 @@ const advice: Record<string, string> = {
   "memory-limit": "Split large computations, or ask a maintainer to raise `limits.memoryMB`.",
   "stack-limit": "Flatten deeply nested terms, for example into separate `have` steps.",
   "output-limit": "Remove tracing and debugging output.",
+  "wrong-answer": "Intervals leave out their upper end, and the expression means what it does in Python.",
+  "malformed-answer": "Put only the JSON value in the file; docs/answers.md shows each form.",
   "seal-author": "Run `proofgate seal` again with your own login.",
   "statement-error": "The problem itself is faulty. Tell a maintainer.",
   "statement-axiom": "The problem itself is faulty. Tell a maintainer.",
