@@ -1,7 +1,7 @@
 import { membersOf, parseLimitedJson } from "../judge/rules/answers/answer.ts";
 import { parseJson } from "../judge/rules/json.ts";
 import { decodeText, maxFileBytes, tooLarge } from "../judge/rules/text.ts";
-import { invalid } from "../judge/rules/verdict.ts";
+import { asRefusal, invalid } from "../judge/rules/verdict.ts";
 import type { AnswerRequest } from "./answers.ts";
 
 export interface Line {
@@ -39,17 +39,28 @@ export async function* linesOf(input: AsyncIterable<Buffer>): AsyncGenerator<Lin
   yield* finish();
 }
 
+const lineRule = 'Each line must be one whole JSON object with the keys "spec" and "answer".';
+
+function membersIn(text: string, name: string): ReturnType<typeof membersOf> {
+  try {
+    return membersOf(parseLimitedJson(text, name));
+  } catch (error) {
+    const { findings, message } = asRefusal(error);
+    throw findings[0]?.code === "malformed-json" ? invalid("malformed-json", `${message}\n${lineRule}`) : error;
+  }
+}
+
 /** Throws an `invalid` refusal. The answer stays text, which keeps its digits. An `id` names the verdict. */
 export function parseRequest({ name, bytes, length }: Line): AnswerRequest {
   if (length > maxFileBytes) throw tooLarge(name, length);
   const text = decodeText(bytes, name);
-  const members = membersOf(parseLimitedJson(text, name));
+  const members = membersIn(text, name);
   const [spec, answer] = ["spec", "answer"].map((key) => {
     const place = members.get(key)?.loc;
     return place && text.slice(place.start.offset, place.end.offset);
   });
   if (spec === undefined || answer === undefined) {
-    throw invalid("schema", `Each line must be one JSON object with the keys "spec" and "answer".`);
+    throw invalid("schema", lineRule);
   }
   const id = members.get("id");
   return { id: id?.type === "String" ? id.value : name, spec: parseJson(spec, name), answer };

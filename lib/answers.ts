@@ -1,4 +1,4 @@
-import { parseAnswer } from "../judge/rules/answers/answer.ts";
+import { answerJson, parseAnswer } from "../judge/rules/answers/answer.ts";
 import { claimOf, leanFile } from "../judge/rules/answers/claim.ts";
 import { type AnswerSpec, parseSpec } from "../judge/rules/answers/spec.ts";
 import { toolchainPath } from "../judge/rules/pins.ts";
@@ -48,16 +48,6 @@ async function settingsIn(repo: string | undefined): Promise<Tree> {
   return { read: async (path) => (wanted.includes(path) ? tree.read(path) : undefined) };
 }
 
-function jsonOf(answer: unknown): string {
-  const exact = (_: string, value: unknown): unknown => {
-    if (typeof value === "number" && !Number.isSafeInteger(value)) {
-      throw invalid("malformed-answer", `${value} is not a safe integer. Give a large one as a bigint or a string.`);
-    }
-    return typeof value === "bigint" ? String(value) : value;
-  };
-  return JSON.stringify(answer ?? null, exact);
-}
-
 /** There is no problem folder for a finding to point into. A column in the expression stays. */
 export function withoutFiles(verdict: Verdict): Verdict {
   const renamed = (message: string): string =>
@@ -90,7 +80,7 @@ export class AnswerJudge {
   async judge<S extends AnswerSpec>(spec: S, answer: AnswerTo<S>): Promise<Verdict> {
     const id = "answer";
     try {
-      return await this.judgeText({ id, spec, answer: jsonOf(answer) });
+      return await this.judgeText({ id, spec, answer: answerJson(answer) });
     } catch (error) {
       return refusedVerdict(id, error);
     }

@@ -1,4 +1,4 @@
-import { flawIn, parseAnswer } from "../rules/answers/answer.ts";
+import { type Answer, answerJson, flawIn, parseAnswer } from "../rules/answers/answer.ts";
 import { claimOf, leanFile, type Theorem } from "../rules/answers/claim.ts";
 import { solve } from "../rules/answers/solve.ts";
 import { parseSpec, type Spec } from "../rules/answers/spec.ts";
@@ -17,8 +17,9 @@ type Prove = (attempt: ProofAttempt) => Promise<Judgement>;
 /** No submitted text reaches Lean, so everyone's answers share workers. No login has this form. */
 const submitter = "(bounded answers)";
 
-function fingerprint({ problem }: Theorem): string {
-  return sha256(problem.lean_statement);
+/** The statement alone would do. With the answer beside it, a statement that left a part out could not pass for right. */
+function fingerprint(answer: Answer, { problem }: Theorem): string {
+  return sha256(`${answerJson(answer)}\n${problem.lean_statement}`);
 }
 
 /** Lean's own words are left out, since they may quote the right answer. */
@@ -67,7 +68,7 @@ export class Answers {
       const answer = parseAnswer(spec, submission.body, path);
       const claim = claimOf(spec, answer);
       file = leanFile(claim);
-      const { matches, verdict } = await this.check(spec, claim, problem.limits);
+      const { matches, verdict } = await this.check(spec, fingerprint(answer, claim), problem.limits);
       const established = `Lean's kernel checked that the answer given is ${matches ? "" : "not "}${subjectOf(spec)}.`;
       if (matches) return { verdict: { ...verdict, ...facts, established }, file, log: "" };
 
@@ -82,29 +83,27 @@ export class Answers {
     }
   }
 
-  /** The pipeline's acceptance of the claim that we expect to be true, and whether `claim` is that one. */
+  /** The pipeline's acceptance of the claim that we expect to be true, and whether `submitted` is its fingerprint. */
   private async check(
     spec: Spec,
-    claim: Theorem,
+    submitted: string,
     limits: AnswerProblem["limits"],
   ): Promise<{ matches: boolean; verdict: Verdict }> {
-    let ours: Theorem | undefined;
-    const ourClaim = (): Theorem => {
-      if (ours) return ours;
+    const workOut = (): Theorem => {
       const { answer, terms } = solve(spec);
-      ours = claimOf(spec, answer, terms);
-      return ours;
+      const claim = claimOf(spec, answer, terms);
+      this.expected.set(spec.digest, fingerprint(answer, claim));
+      return claim;
     };
-    const expected = this.expected.get(spec.digest) ?? fingerprint(ourClaim());
-    this.expected.set(spec.digest, expected);
-    const matches = fingerprint(claim) === expected;
+    const ours = this.expected.has(spec.digest) ? undefined : workOut();
+    const matches = submitted === this.expected.get(spec.digest);
 
     // Comparator confirms only what passes. It works on files, and these would hold the right answer.
     const unconfirmed = this.confirm && !matches;
     const key = digestOf([spec.digest, limits ?? null, unconfirmed]);
     let proof = this.proofs.get(key);
     if (!proof) {
-      const { problem, body } = ourClaim();
+      const { problem, body } = ours ?? workOut();
       const submission = { claim: "proof", body } as const;
       const attempt = { problem: { ...problem, limits }, submission, submitter, generated: true, unconfirmed };
       proof = this.prove(attempt).then(requireProved);

@@ -1,5 +1,6 @@
 import { spawnSync } from "node:child_process";
 import { afterAll, expect, test } from "vitest";
+import { answerJson } from "../../judge/rules/answers/answer.ts";
 import { preambleOf } from "../../judge/rules/answers/preamble.ts";
 import { parseSpec } from "../../judge/rules/answers/spec.ts";
 import { Answers } from "../../judge/run/answers.ts";
@@ -85,9 +86,8 @@ test.each(table)("%j accepts its answer and rejects the others", async (spec, ri
 });
 
 test("plain Lean proves the claim shown for a right answer, and finds it false for a wrong one", () => {
-  const text = (answer) => JSON.stringify(answer, (_, value) => (typeof value === "bigint" ? String(value) : value));
   const claims = table.flatMap(([spec, ...answers]) =>
-    answers.map((answer, index) => ({ right: index === 0, lean: leanClaimFor({ spec, answer: text(answer) }) })),
+    answers.map((answer, index) => ({ right: index === 0, lean: leanClaimFor({ spec, answer: answerJson(answer) }) })),
   );
   const file = claims.map((claim, index) => `namespace N${index}\n${claim.lean}end N${index}\n`).join("");
   const refuted = runLean(file)

@@ -71,6 +71,16 @@ export function parseAnswer({ kind }: Spec, text: string, path: string): Answer 
   return { count: integer(count), pairs: list(pairs).map(pair).sort(byXThenY) };
 }
 
+/** Writes each `bigint` as a string. Throws an `invalid` refusal for a `number` that may have lost digits. */
+export function answerJson(answer: unknown): string {
+  return JSON.stringify(answer ?? null, (_, value: unknown) => {
+    if (typeof value === "number" && !Number.isSafeInteger(value)) {
+      throw invalid("malformed-answer", `${value} is not a safe integer. Give a large one as a bigint or a string.`);
+    }
+    return typeof value === "bigint" ? String(value) : value;
+  });
+}
+
 /** What is amiss whatever the expression is. Saying it gives nothing away. */
 export function flawIn({ kind, x, y, points }: Spec, answer: Answer): string | undefined {
   const outside = (value: bigint, { start, stop }: Interval): boolean => value < start || value >= stop;
