@@ -7,6 +7,7 @@ import { describe, expect, test } from "vitest";
 import { parseSpec } from "../../judge/rules/answers/spec.ts";
 import { findPrograms } from "../../judge/run/home.ts";
 import { listProblemIds, loadProblem, workingTree } from "../../lib/catalog/repository.ts";
+import { cachedFiles, emptyCache } from "../support/machine.ts";
 import { cliPath, proofgate, root, scratchFolder, TestRepo } from "../support/repo.ts";
 import { answersByPython } from "./python.ts";
 
@@ -91,16 +92,18 @@ describe("in a repository", () => {
     expect(repo.git("log", "--all", "-p", "--not", "main")).toContain(parseSpec(spec).digest);
   });
 
-  test("`check` tells an unanswered problem from a malformed answer, and its journal holds no key", async () => {
+  test("`check` tells an unanswered problem from a malformed answer, and stores no key", async () => {
     const secretive = { id: "secretive", kind: "answer", spec: { kind: "evaluate", expression: "7**20" } };
     const repo = new TestRepo([problem, secretive, { ...problem, id: "untouched" }]);
     repo.write({ [path]: "\n17.0", "problems/secretive/answer.json": "1" });
-    const journal = join(scratchFolder(), "journal");
-    const run = await repo.run(["check", "--all", "--journal", journal]);
+    const [journal, cache] = [join(scratchFolder(), "journal"), emptyCache()];
+    const run = await repo.run(["check", "--all", "--journal", journal], { env: { PROOFGATE_CACHE: cache } });
     expect(outcomes(run)).toEqual(["malformed-answer", "wrong-answer", "answer-missing"]);
     expect(run.lines[0].findings[0]).toMatchObject({ path, line: 2 });
     expect(readFileSync(journal, "utf8")).toContain("wrong-answer");
-    expect(readFileSync(journal, "utf8")).not.toContain(String(7n ** 20n));
+    expect([journal, ...cachedFiles(cache)].filter((file) => readFileSync(file).includes(String(7n ** 20n)))).toEqual(
+      [],
+    );
   });
 
   test("each bounded problem in problems/ accepts python3's answer", async () => {
