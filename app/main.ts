@@ -10,7 +10,8 @@ const sweepEveryMs = 5 * 60 * 1000;
 const shutdownGraceMs = 20 * 1000;
 
 try {
-  const saved = existsSync(".env") ? parseEnv(decodeText(readFileSync(".env"), ".env")) : {};
+  // Node 20 would take a line of spaces for the start of the next name.
+  const saved = existsSync(".env") ? parseEnv(decodeText(readFileSync(".env"), ".env").replace(/^\s+/gm, "")) : {};
   const { server, desk, sweeper } = await startApp(readSettings({ ...saved, ...process.env }));
   for (const signal of ["SIGINT", "SIGTERM"]) {
     // Webhooks that were already acknowledged get their turn. GitHub keeps the ones that now fail for the next start.

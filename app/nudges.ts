@@ -1,3 +1,4 @@
+import * as z from "zod";
 import { isSameRepository } from "../lib/github/api.ts";
 import { pullSchema, subjectOfRun } from "../lib/github/request.ts";
 import type { Deployment, Nudge } from "./reconcile.ts";
@@ -13,6 +14,15 @@ export function isAboutProblems({ problems }: Deployment, payload: { repository?
 export function nudgesOfPull(pull: unknown): Nudge[] {
   const seen = pullSchema.safeParse(pull).data;
   return seen ? [{ pull: seen.number, head: seen.head.sha, seen }] : [];
+}
+
+const forkSchema = z.object({ head: z.object({ repo: z.object({ pushed_at: z.iso.datetime() }) }) });
+
+/** For the event that brought a head. Two of GitHub's clocks vouch that opening an empty pull request early gains nothing. */
+export function nudgesOfPush(pull: unknown): Nudge[] {
+  const pushed = forkSchema.safeParse(pull).data?.head.repo.pushed_at ?? "";
+  const updated = pullSchema.safeParse(pull).data?.updated_at ?? "";
+  return nudgesOfPull(pushed > updated ? { ...(pull as object), updated_at: pushed } : pull);
 }
 
 /** The name of a run only says where to look. The check there knows which run it waits for. */

@@ -3,7 +3,7 @@ import { isSameRepository, throttle } from "../lib/github/api.ts";
 import { checksOn, parseCheckState } from "../lib/github/checks.ts";
 import { Desk } from "./desk.ts";
 import { Installation } from "./installation.ts";
-import { isAboutProblems, nudgesOfPull, nudgesOfRun, pushActions } from "./nudges.ts";
+import { isAboutProblems, nudgesOfPull, nudgesOfPush, nudgesOfRun, pushActions } from "./nudges.ts";
 import type { Deployment, Nudge } from "./reconcile.ts";
 import type { Settings } from "./settings.ts";
 import { Sweeper } from "./sweep.ts";
@@ -25,8 +25,13 @@ function listen(app: Probot, deployment: Deployment, desk: Desk): void {
   const add = (nudges: Nudge[]): void => {
     for (const nudge of nudges) void desk.add(nudge);
   };
-  const reviewEvents = ["pull_request_review.submitted", "pull_request_review.dismissed"] as const;
-  app.on([...pushActions.map((action) => `pull_request.${action}` as const), ...reviewEvents], ({ payload }) => {
+  app.on(
+    pushActions.map((action) => `pull_request.${action}` as const),
+    ({ payload }) => {
+      if (isAboutProblems(deployment, payload)) add(nudgesOfPush(payload.pull_request));
+    },
+  );
+  app.on(["pull_request_review.submitted", "pull_request_review.dismissed"], ({ payload }) => {
     if (isAboutProblems(deployment, payload) && payload.pull_request.state === "open")
       add(nudgesOfPull(payload.pull_request));
   });

@@ -1,7 +1,7 @@
 import type { Probot } from "probot";
 import { ifMissing } from "../lib/github/api.ts";
 import type { Desk } from "./desk.ts";
-import { isAboutProblems, nudgesOfPull, nudgesOfRun, pushActions } from "./nudges.ts";
+import { isAboutProblems, nudgesOfPull, nudgesOfPush, nudgesOfRun, pushActions } from "./nudges.ts";
 import type { Deployment, Nudge } from "./reconcile.ts";
 import { workflowFile } from "./runs.ts";
 
@@ -63,7 +63,7 @@ export class Sweeper {
       if (event !== "pull_request" || !pushActions.some((name) => name === action)) continue;
       const reply = await api.rest.apps.getWebhookDelivery({ delivery_id: id as number }).catch(ifMissing);
       const payload = reply?.data.request.payload;
-      if (payload && isAboutProblems(this.deployment, payload)) nudges.push(...nudgesOfPull(payload.pull_request));
+      if (payload && isAboutProblems(this.deployment, payload)) nudges.push(...nudgesOfPush(payload.pull_request));
     }
     this.readDeliveries = new Set(deliveries.map(({ id }) => id));
     this.deliveriesSince = started - overlapMs;

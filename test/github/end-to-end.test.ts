@@ -25,7 +25,7 @@ function appFolder(settings) {
     ...settings,
   };
   const lines = Object.entries(all).map(([name, value]) => `${name}=${value}\r\n`);
-  writeFileSync(join(cwd, ".env"), `\ufeff${lines.join("")}`);
+  writeFileSync(join(cwd, ".env"), `\ufeff${lines.join("  \r\n")}`);
   return { cwd, env: {} };
 }
 

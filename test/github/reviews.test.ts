@@ -1,7 +1,7 @@
 import { afterEach, beforeEach, expect, test } from "vitest";
 import { remoteOf } from "../../lib/github/api.ts";
 import { approversOf } from "../../lib/github/reviews.ts";
-import { clientOf, factsOf, hostWithApp, judgeRun } from "./support/app.ts";
+import { clientOf, factsOf, hostWithApp } from "./support/app.ts";
 import { changes, newOrigin } from "./support/problems.ts";
 
 let host, repo, pull;
@@ -11,8 +11,6 @@ beforeEach(async () => {
   pull = repo.open(repo.origin.branch(changes.newProblem), "author");
 });
 afterEach(() => host.close());
-
-const finish = async (run = repo.runs.at(-1)) => host.settle(repo.endRun(run, await judgeRun(repo, run)));
 
 test("only a maintainer's latest decisive review of this very head counts", async () => {
   const reviews = {
@@ -41,19 +39,19 @@ test("only a maintainer's latest decisive review of this very head counts", asyn
 test("the App's check follows the approvals, and never shows a verdict that rests on a withdrawn one", async () => {
   repo.roles.maintainer = "write";
   await host.settle(repo.announce(pull));
-  await finish();
+  await host.finish();
   await host.settle(repo.review(pull, "passer-by", "APPROVED"));
   expect(repo.outcomes(pull)).toEqual(["action_required"]);
 
   await host.settle(repo.review(pull, "maintainer", "APPROVED"));
   await host.settle(repo.review(pull, "maintainer", "CHANGES_REQUESTED"));
-  await finish();
+  await host.finish();
   expect(repo.outcomes(pull)).toEqual(["action_required", "in_progress"]);
-  await finish();
+  await host.finish();
 
   await repo.review(pull, "maintainer", "APPROVED", { lost: true });
   await host.sweep();
-  await finish();
+  await host.finish();
   expect(repo.runs.map((run) => factsOf(run).approvers)).toEqual([[], ["maintainer"], [], ["maintainer"]]);
 
   repo.workflow = () => undefined;

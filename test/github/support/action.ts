@@ -13,7 +13,7 @@ export function installAction(folder = scratchFolder()) {
 }
 
 /** A token with just what the real workflow gives that job. */
-export function jobToken(repo, file, job) {
+function jobToken(repo, file, job) {
   const granted = Object.entries(workflowOf(file).jobs[job].permissions);
   const permissions = Object.fromEntries(granted.map(([scope, level]) => [scope.replace("-", "_"), level]));
   return repo.github.token(permissions, { repository: repo.name });

@@ -29,11 +29,19 @@ export async function hostWithApp(origin) {
     github.webhookUrl = `http://127.0.0.1:${PORT}/api/github/webhooks`;
   };
   await start();
+  /** Waits for a delivery, and for all that the App does about it. */
+  const settle = (delivery) => Promise.resolve(delivery).then(() => app.desk.idle());
   return {
     github,
     repo,
-    /** Waits for a delivery, and for all that the App does about it. */
-    settle: (delivery) => Promise.resolve(delivery).then(() => app.desk.idle()),
+    settle,
+    async open(change, login = undefined, body = undefined) {
+      const pull = repo.open(origin.branch(change), login, body);
+      await settle(repo.announce(pull));
+      return pull;
+    },
+    finish: async (run = repo.runs.at(-1), options = {}) =>
+      settle(repo.endRun(run, await judgeRun(repo, run), options)),
     sweep: () => app.sweeper.sweep(),
     restart: () => app.server.stop().then(start),
     close: () => app.server.stop().then(() => github.close()),

@@ -6,7 +6,7 @@ import { problemOf, root, solved, TestRepo } from "../../support/repo.ts";
 const sixtyFile = (name) => readFileSync(join(root, "test/cases/bad-sixty-errors", name), "utf8");
 
 export const sum = problemOf("sum", "theorem sum (a b : Nat) : a + b = b + a");
-export const sixty = JSON.parse(sixtyFile("problem.json"));
+const sixty = JSON.parse(sixtyFile("problem.json"));
 export const sumPath = "problems/sum/Proof.lean";
 
 export const newOrigin = (options) => new TestRepo([sum, sixty], options);
