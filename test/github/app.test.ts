@@ -1,4 +1,5 @@
 import { afterEach, beforeEach, describe, expect, test } from "vitest";
+import { parseResultFile, requireOwnEntries } from "../../lib/github/result-file.ts";
 import { factsOf, hostWithApp, judgeRun } from "./support/app.ts";
 import { changes, newOrigin, sumPath } from "./support/problems.ts";
 import { HostedRepository, userOf } from "./support/repository.ts";
@@ -32,6 +33,17 @@ describe("the gate", () => {
     expect(repo.runs.map(factsOf)).toEqual([
       { author: userOf("solver-b"), time: pull.updated_at, model: "prover-7b", approvers: [] },
     ]);
+  });
+
+  test.each(["seal", "run"])("a %s is dispatched, and its entries are fit to publish", async (kind) => {
+    const pull = await open(changes[kind]);
+    await finish();
+    expect(repo.outcomes(pull)).toEqual(["success"]);
+    const { head } = repo.runs[0].payload.inputs;
+    const result = parseResultFile(repo.runs[0].result, repo.name, { pull: 1, head });
+    expect(result.entries[0].path).toMatch(`${kind}s/`);
+    const origin = { author: pull.user, time: pull.updated_at, head, pull: { repository: repo.name, number: 1 } };
+    expect(() => requireOwnEntries(result, origin)).not.toThrow();
   });
 
   test("a truncated tree is refused, and blamed on whoever made it large", async () => {

@@ -56,8 +56,9 @@ export const factsOf = (run) => JSON.parse(run.payload.inputs.facts);
 
 /** Judges a dispatched run on real Lean, in this process, and leaves the artifact. Returns how the run would end. */
 export async function judgeRun(repo, run) {
-  const { approvers, ...origin } = factsOf(run);
+  const { approvers, ...told } = factsOf(run);
   const { pull, head } = run.payload.inputs;
+  const origin = { ...told, pull: { repository: repo.name, number: Number(pull) } };
   const result = await judgePull({ repo: repo.origin.path, base: "main", head, origin, approvers });
   run.result = JSON.stringify({ ...result, repository: repo.name, pull: Number(pull), approvers });
   return result.verdicts.every(({ status }) => status === "accepted") ? "success" : "failure";

@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { statementDigest } from "../../../judge/rules/problem.ts";
 import { problemOf, root, solved, TestRepo } from "../../support/repo.ts";
 
 const sixtyFile = (name) => readFileSync(join(root, "test/cases/bad-sixty-errors", name), "utf8");
@@ -16,6 +17,16 @@ export const changes = {
   editedStatement: { [sumPath]: solved(sum, "rfl").replace("b + a", "a + b") },
   sixtyErrors: { [`problems/${sixty.id}/Proof.lean`]: sixtyFile("Proof.lean") },
   readme: { "README.md": "Problems\n" },
+  seal: {
+    "seals/sum.json": {
+      format: 1,
+      problem: "sum",
+      statement: statementDigest(sum),
+      author: "solver-a",
+      hash: "0".repeat(64),
+    },
+  },
+  run: { "runs/a/run.json": { model: "model-a" }, "runs/a/responses.jsonl": '{"id":"sum","response":"omega"}\n' },
   newProblem: TestRepo.filesOf(
     problemOf("fresh", "theorem fresh (a : Nat) : a * 1 = a", { citation: "Folklore", published: "2020-01-01" }),
   ),
