@@ -10,8 +10,7 @@ import type { Receipt } from "../lib/ledger/receipt.ts";
 import type { Hosting } from "./paths.ts";
 import { subjectName } from "./subjects.ts";
 
-export const problemStatuses = ["open", "solved", "disproved", "retracted"] as const;
-export type ProblemStatus = (typeof problemStatuses)[number];
+type ProblemStatus = "open" | "solved" | "disproved" | "retracted";
 
 /** A problem with all that the ledger says of it. */
 export interface Entry {

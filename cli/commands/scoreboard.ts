@@ -1,9 +1,12 @@
+import { setFlagsFromString } from "node:v8";
 import type { Command } from "commander";
 import type { SiteOptions } from "../../scoreboard/build.ts";
 import { type CommonOptions, optionsOf } from "../options.ts";
 import { printJson } from "../output.ts";
 
 async function scoreboard(options: SiteOptions & CommonOptions): Promise<void> {
+  // By default V8 lets garbage grow to three times the live heap, which here is the whole ledger.
+  setFlagsFromString("--heap-growing-percent=100");
   const { buildSite } = await import("../../scoreboard/build.ts");
   const summary = await buildSite(options);
   if (options.json) return printJson(summary);

@@ -4,7 +4,7 @@ import type { Submission } from "../../judge/rules/template.ts";
 import { boundNames, wordsOf } from "./words.ts";
 
 /** Below this many words, honest solvers often write the same proof. */
-export const substantialWords = 50;
+const substantialWords = 50;
 const phraseWords = 8;
 const nearShare = 0.7;
 const fewestSharedPhrases = 30;
@@ -40,6 +40,24 @@ function hashOf(text: string): number {
   return hash;
 }
 
+function phrasesOf(texts: string[]): Int32Array {
+  const phrases = new Int32Array(Math.max(0, texts.length - phraseWords + 1));
+  const hashes = new Int32Array(texts.map(hashOf));
+  for (let start = 0; start < phrases.length; start++) {
+    let hash = 0;
+    for (let at = start; at < start + phraseWords; at++) hash = Math.imul(hash ^ (hashes[at] ?? 0), 0x9e3779b1);
+    phrases[start] = hash;
+  }
+  return phrases;
+}
+
+function sortedSet(values: Int32Array): Int32Array {
+  const sorted = values.toSorted();
+  let size = 0;
+  for (const value of sorted) if (size === 0 || value !== sorted[size - 1]) sorted[size++] = value;
+  return sorted.subarray(0, size);
+}
+
 /** Gives the shapes of proofs of one problem. */
 export function shaper(problem: Problem | undefined): (submission: Submission) => Shape {
   // A proof may bind a name of the statement again, where its copy picks a new one.
@@ -53,17 +71,12 @@ export function shaper(problem: Problem | undefined): (submission: Submission) =
     const bound = boundNames(all);
     const words = all.filter(({ text }) => text !== ";");
     const texts = words.map(({ text, isName }) => (isName && (bound.has(text) || given.has(text)) ? "_" : text));
-    const hashes = texts.map(hashOf);
-    const phrases = new Int32Array(Math.max(0, words.length - phraseWords + 1)).map((_, start) => {
-      let hash = 0;
-      for (let at = start; at < start + phraseWords; at++) hash = (Math.imul(hash, 0x9e3779b1) + (hashes[at] ?? 0)) | 0;
-      return hash;
-    });
+    const phrases = phrasesOf(texts);
     return {
       digest: sha256(`${submission.claim} ${texts.join(" ")}`),
       substantial: words.length >= substantialWords,
       phrases,
-      distinct: phrases.toSorted().filter((hash, at, sorted) => hash !== sorted[at - 1]),
+      distinct: sortedSet(phrases),
       lines: new Int32Array(words.map(({ line }) => line)),
     };
   };
