@@ -46,6 +46,7 @@ describe("the proof in a reply", () => {
     "theorem t (n : Nat := by exact 1) : n = n",
     "theorem t : let x : Nat := by exact 1\n  x = 1",
     "theorem t : have h : 0 < 1 := by decide\n  (⟨0, h⟩ : Fin 1) = 0",
+    "theorem t : f = do\n  let x ← g\n  pure x",
     'theorem t : ":= by" ≠ "(" ∧ \'(\' ≠ \'"\'',
     "/-- As in\n```lean\ntheorem t : True := by trivial\n```\n-/\ntheorem t /- := by -/ : -- := by\n  True",
     "theorem «t := by» : { fst := by exact 1, snd := 2 : Nat × Nat }.1 = 1",
@@ -55,6 +56,14 @@ describe("the proof in a reply", () => {
     expect(bodyOf(reply, problemOf("t", statement))).toBe(expected);
     expect(bodyOf(reply, problemOf("t", "theorem t : 1 = 1"))).toBe(expected);
   });
+
+  test.each([
+    [fence("letI : LE β := other\nexact h"), "letI : LE β := other\nexact h"],
+    ["revert h\n  our_tactic", "revert h\nour_tactic"],
+    ["cases h with\n  | a => simp\n  omega", "cases h with\n| a => simp\nomega"],
+    ["exact lemma_one\n  first_argument", "exact lemma_one\n  first_argument"],
+    ["· intro h\n  exact h", "· intro h\n  exact h"],
+  ])("has the layout that was meant by %j", (reply, meant) => expect(shape(bodyOf(reply))).toBe(meant));
 
   test("keeps the lines of a string as they are when it is indented", () => {
     expect(bodyOf('have s := "a\ntheorem b"\ntrivial')).toBe('\n  have s := "a\ntheorem b"\n  trivial');

@@ -2,7 +2,7 @@ import { type CodeLine, codeLines, commandStart, maskOf, proseStart, tacticStart
 
 const continuation = /^(?:\||<;>|(?:termination_by|decreasing_by|where)\b)/;
 const expectsMore =
-  /(?:\b(?:by|with|do|from|at|in|all_goals|any_goals|repeat|try|first|exact|calc)|[^\p{L}\p{N}_)\]}⟩'*⊢])$/u;
+  /(?:\b(?:by|with|do|from|at|in|all_goals|any_goals|repeat|try|first|exact|calc)|[^\p{L}\p{N}_)\]}⟩'!?*⊢])$/u;
 const termStart = /^(?:⟨|λ|fun\b|@|\p{Lu}\w*\.\w)/u;
 
 /** The lines of the proof that opens `mask`: those before the next command, or before the prose resumes. */
@@ -31,15 +31,23 @@ function proofLines(mask: string, margin: number): CodeLine[] {
   return lines;
 }
 
+/** An unknown word may start a tactic, unless it could be one more argument of the line before. */
+function isNextTactic({ code }: CodeLine, previous: CodeLine): boolean {
+  if (expectsMore.test(previous.code)) return false;
+  const takesArguments = /\b(?:exact|apply|refine|using|from|show|use|exists|specialize)\b|:/.test(previous.code);
+  return (
+    tacticStart.test(code) || (!takesArguments && /^(?!(?:at|using|with|only|generalizing|else)\b)[a-z]\w\w/.test(code))
+  );
+}
+
 /** The column for the first tactic. It has none of its own after `by`, nor in a reply that was trimmed. */
 function firstColumn([first, ...rest]: [CodeLine, ...CodeLine[]], afterBy: boolean): number {
   const outer = rest.filter(
     ({ depth, code }) => depth === 0 && !/^(?:termination_by|decreasing_by|where)\b/.test(code),
   );
   const least = outer.reduce((column, { indent }) => Math.min(column, indent), Number.POSITIVE_INFINITY);
-  const sibling = outer.find(({ indent }) => indent === least);
-  if (!sibling || !tacticStart.test(sibling.code)) return first.indent;
-  if (expectsMore.test((rest[rest.indexOf(sibling) - 1] ?? first).code)) return first.indent;
+  const sibling = outer.find(({ indent, code }) => indent === least && !code.startsWith("|"));
+  if (!sibling || !isNextTactic(sibling, rest[rest.indexOf(sibling) - 1] ?? first)) return first.indent;
   if (least < first.indent) return afterBy ? least : first.indent;
   const linesUpWithin = tacticStart.test(first.code.slice(least - first.indent)) || /^(?:·|\. )/.test(first.code);
   return !afterBy && first.indent <= 1 && !linesUpWithin ? least : first.indent;

@@ -55,13 +55,14 @@ export interface Restated extends ProofStart {
 /** The `:=` that ends a statement is outside brackets, and belongs to no `let` or `have`. */
 function proofAfterStatement(mask: string, from: number): Pick<ProofStart, "offset" | "form"> | undefined {
   const marks =
-    /:=|[([{⟨⦃⟦)\]}⟩⦄⟧]|(?<![\p{L}\p{N}_.'])(?:let|letI|let_fun|have|haveI|match|fun)(?![\p{L}\p{N}_'])|\n *(?=\| [^\n|]*=>)/gu;
+    /:=|←|[([{⟨⦃⟦)\]}⟩⦄⟧]|(?<![\p{L}\p{N}_.'])(?:let|letI|let_fun|have|haveI|match|fun)(?![\p{L}\p{N}_'])|\n *(?=\| [^\n|]*=>)/gu;
   let [depth, binders, matches] = [0, 0, false];
   for (const { 0: mark, index } of mask.slice(from).matchAll(marks)) {
     depth += depthChange(mark);
     if (depth !== 0) continue;
     if (mark === "match" || mark === "fun") matches = true;
     else if (/^[lh]/.test(mark)) binders++;
+    else if (mark === "←") binders = Math.max(0, binders - 1);
     else if (mark.startsWith("\n") && !matches && binders === 0) return { offset: from + index, form: "cases" };
     else if (mark === ":=" && binders-- === 0) return proofAfter(mask, from + index + mark.length, "term");
   }

@@ -18,8 +18,9 @@ export const tacticStart = startsWithWord(
   `by intro intros rintro exact apply refine rw rwa simp simp_all simp_rw simpa dsimp omega decide grind rfl
   trivial have obtain let show suffices calc cases rcases induction constructor exists use left right unfold subst ext
   funext congr assumption contradiction exfalso split by_cases by_contra specialize first repeat try all_goals match
-  norm_num linarith nlinarith positivity ring ring_nf field_simp aesop tauto classical native_decide sorry`,
-  "·",
+  norm_num linarith nlinarith positivity ring ring_nf field_simp aesop tauto classical native_decide sorry
+  revert replace change conv case next focus ext1 generalize rename_i symm infer_instance fun_induction fun_cases`,
+  "·|[.] ",
 );
 
 export const proseStart = /^(?:\p{Lu}[\p{Ll}'’]*(?:[,:!.]?(?: |$))|Q\.?E\.?D|\*\*|#+ |```|~~~|<\/|∎)/u;

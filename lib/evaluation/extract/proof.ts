@@ -35,7 +35,7 @@ function bareCandidate(block: Block, code: string, mask: string): Candidate[] {
   const from = assigned ? first.start + first.indent + 2 : mask.trimStart().startsWith("import ") ? first.start : 0;
   const body = bodyAt(code, mask, { ...proofAfter(mask, from, assigned ? "term" : "bare"), margin: first.indent });
   const isLean = block.language.startsWith("lean");
-  const isGoal = /^ *⊢/m.test(mask) || /^\S+ :[^=]/.test(first.code.replace(tacticStart, " "));
+  const isGoal = /^ *⊢/m.test(mask) || (/^\S+ :[^=]/.test(first.code) && !mask.includes(":="));
   const likely = !isGoal && (assigned || tacticStart.test(first.code) || (isLean && /^[a-z(⟨]/.test(first.code)));
   return likely || isLean || block.language === "" ? [{ body, block, likely }] : [];
 }
@@ -75,13 +75,16 @@ function isQuotation({ body, before, block }: Candidate, earlier: Candidate): bo
   return [...codeLines(maskOf(body))].every(({ code }) => whole.includes(squeeze(code)));
 }
 
-function isFinished({ body }: Candidate): boolean {
-  return !/(?<![\p{L}\p{N}_.'])sorry(?![\p{L}\p{N}_'])/u.test(maskOf(body));
+/** Lean code without a `sorry`. */
+function isSerious({ body, likely, block }: Candidate): boolean {
+  return (
+    (likely || block.language.startsWith("lean")) && !/(?<![\p{L}\p{N}_.'])sorry(?![\p{L}\p{N}_'])/u.test(maskOf(body))
+  );
 }
 
 /** Each test narrows the field, unless it would leave nothing. */
 const preferences: ((candidate: Candidate) => boolean)[] = [
-  (candidate) => isFinished(candidate) && (candidate.likely || candidate.block.language.startsWith("lean")),
+  isSerious,
   ({ likely }) => likely,
   ({ block }) => block.closed,
 ];
@@ -114,7 +117,7 @@ export function proofIn(text: string, problem: ProofProblem): Submission | undef
   targets.set(problem, target);
   const blocks = fencedBlocks(text).slice(-maxBlocks);
   const fenced = blocks.flatMap((block) => candidatesIn(block, target));
-  const unfenced = fenced.some((candidate) => candidate.likely && isFinished(candidate))
+  const unfenced = fenced.some(isSerious)
     ? []
     : candidatesIn({ language: "", code: unfencedCode(text), closed: true, lead: "" }, target);
   const chosen = choose([...unfenced, ...fenced].slice(-maxBlocks));
