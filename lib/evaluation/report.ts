@@ -82,14 +82,14 @@ export function describeTotals({
 }: Pick<Report, "totals"> & Partial<Pick<Report, "usage" | "canariesSeen">>): string[] {
   const percent = (share: number): string => `${(100 * share).toFixed(1)}%`;
   return [
-    `${totals.accepted} of ${totals.attempts} attempts at ${totals.problems} problems were accepted.`,
+    `Problems: ${totals.problems}. Attempts: ${totals.attempts}. Accepted: ${totals.accepted}.`,
     ...totals.scores.map(
       ({ k, problems, estimate, low, high }) =>
-        `pass@${k}: ${percent(estimate)} (95% interval ${percent(low)} to ${percent(high)}) over ${problems} problems.`,
+        `pass@${k}: ${percent(estimate)} (95% interval ${percent(low)} to ${percent(high)}; problems: ${problems}).`,
     ),
-    totals.awaitingReview > 0 && `${totals.awaitingReview} need a person's review, and count as not passed.`,
-    totals.unscored > 0 && `${totals.unscored} could not be judged, and count neither way.`,
+    totals.awaitingReview > 0 && `Awaiting review, and scored as not passed: ${totals.awaitingReview}.`,
+    totals.unscored > 0 && `Not judged, and scored neither way: ${totals.unscored}.`,
     usage && usage.input + usage.output > 0 && `Tokens: ${usage.input} in, ${usage.output} out.`,
-    canariesSeen && `${canariesSeen} replies hold the marker of another problem: the model has seen a canary.`,
+    canariesSeen && `The model has seen a canary. Replies with another problem's marker: ${canariesSeen}.`,
   ].filter((line) => typeof line === "string");
 }

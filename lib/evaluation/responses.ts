@@ -6,7 +6,6 @@ import { asRefusal, fault, invalid, type Refusal } from "../../judge/rules/verdi
 
 const tokens = z.int().min(0);
 export const usageSchema = z.object({ input: tokens, output: tokens });
-export type Usage = z.infer<typeof usageSchema>;
 
 /** Half a surrogate pair, as a reply cut mid-character leaves, cannot be written as UTF-8. */
 const text = z.string().overwrite((value) => value.replace(/\p{Cs}/gu, "\ufffd"));

@@ -24,7 +24,7 @@ test("a submitted run is judged again, recorded once, and linked to transcripts 
   const head = repo.branch(filesOf(replies));
   const { code, lines } = await repo.pr(head, { record: true });
   expect([code, ...outcomes(lines)]).toEqual([0, "accepted run-scored"]);
-  expect(lines[0].findings[0].message).toMatch(/^1 of 4 attempts.*the model has seen a canary/s);
+  expect(lines[0].findings[0].message).toMatch(/Attempts: 4. Accepted: 1.*The model has seen a canary/s);
   const tip = repo.git("rev-parse", ledgerBranch);
   await repo.pr(head, { record: true });
   expect(repo.git("rev-parse", ledgerBranch)).toBe(tip);
@@ -54,6 +54,14 @@ test("a run that could hide failures, or that touches anything else, records not
   ]) {
     expect(outcomes((await repo.pr(repo.branch(files), { record: true })).lines)).toEqual([outcome]);
   }
+  expect(await runsOf(repo)).toEqual([]);
+});
+
+test("recording takes every check that a pull request would get", async () => {
+  const policy = { comparator: "required", externalKernels: { missing: ["no-such-kernel"] } };
+  const repo = new TestRepo(problems, { policy });
+  expect((await judgeReplies(repo, [replies[0]])).code).toBe(0);
+  expect((await judgeReplies(repo, [replies[0]], "--record", "maintainer")).lines).toMatchObject([{ status: "error" }]);
   expect(await runsOf(repo)).toEqual([]);
 });
 
