@@ -58,7 +58,10 @@ async function admit(named: string[], options: AdmitOptions): Promise<void> {
 
   await withJudge(options, async (_, judge) => {
     if (ids.length === 0) throw invalid("nothing-to-admit", "There are no problems yet. `proofgate import` adds some.");
-    const admission = new Admission(judge, { trusted: wellFormed(problems.values()), battery });
+    // What is being admitted is not trusted yet, so it stays out of the cache.
+    const [asked, active] = [new Set(ids), wellFormed(problems.values()).filter(({ retracted }) => !retracted)];
+    const proposed = { by: "local", problems: active.filter(({ id }) => asked.has(id)) };
+    const admission = new Admission(judge, { trusted: active.filter(({ id }) => !asked.has(id)), proposed, battery });
     const admitOne = async (id: string): Promise<Verdict> => {
       const problem = problems.get(id) as Problem | Refusal;
       if (problem instanceof Refusal) throw problem;

@@ -8,6 +8,7 @@ unsafe def main (arguments : List String) : IO Unit := do
   let imports ← IO.mkRef (none : Option Imports)
   let audit ← IO.mkRef ({} : Audit)
   let target ← IO.mkRef (none : Option Inspection.Target)
+  let trail ← IO.mkRef ({} : Trail Inspection.Progress)
   serve fun op request => do
     match op with
     | "header" => Outline.header (← request.text)
@@ -18,7 +19,7 @@ unsafe def main (arguments : List String) : IO Unit := do
       | .error complaint => return .of [("complaint", complaint)]
     | "outline" => Outline.run (← required imports) audit (← request.text)
     | "inspect" =>
-      let (reply, found) ← Inspection.run (← required imports) (← request.text) (← request.get Nat "holeEnd")
+      let (reply, found) ← Inspection.run (← required imports) trail (← request.text) (← request.get Nat "holeEnd")
       target.set found
       return reply
     | "probe" => Battery.run (← required target) audit (← request.get _ "settings")

@@ -1,4 +1,5 @@
 import Outline
+import Trail
 
 /-! Looks through a problem's file for what compiles but is probably not what its author meant. -/
 namespace Proofgate.Inspection
@@ -47,25 +48,30 @@ private def runStrictly (cursor : Cursor) (input : Parser.InputContext) (parsed 
   let lenient := onScopes cursor fun scope => { scope with opts := scope.opts.setBool `autoImplicit true }
   return ((← lenient.run input parsed).settle.1, (← attempt (declareUniverses cursor parsed.command)).2)
 
+structure Progress where
+  cursor : Cursor
+  /-- Latest first. -/
+  commands : List Json := []
+  autoBound : MessageLog := {}
+
+private def step (input : Parser.InputContext) (progress : Progress) (parsed : Parsed) : IO Progress := do
+  let (cursor, complaints) ← runStrictly progress.cursor input parsed
+  let command := Json.mkObj [
+    ("start", parsed.start), ("isTheorem", Outline.isTheorem parsed.command),
+    ("sorries", toJson (Outline.sorries parsed.command))]
+  return { cursor, commands := command :: progress.commands, autoBound := progress.autoBound ++ complaints }
+
 /-- The file is known to compile. `holeEnd` is where its theorem ends. -/
-def run (imports : Imports) (text : String) (holeEnd : Nat) : IO (Packet × Option Target) := do
+def run (imports : Imports) (trail : IO.Ref (Trail Progress)) (text : String) (holeEnd : Nat) :
+    IO (Packet × Option Target) := do
   let input := inputOf text
-  let mut cursor ← Cursor.afterHeader imports text
-  let mut target := none
-  let mut autoBound : MessageLog := {}
-  let mut commands : Array Json := #[]
-  repeat
-    let parsed := cursor.parse input
-    if Parser.isTerminalCommand parsed.command then break
-    let (after, complaints) ← runStrictly cursor input parsed
-    if parsed.stop == holeEnd then
-      let declared := declaredTheorem parsed.command cursor.state.env.toKernelEnv after.state.env.toKernelEnv
-      target := declared.map ({ state := after.state, goal := ·.toConstantVal })
-    autoBound := autoBound ++ complaints
-    commands := commands.push <| Json.mkObj [
-      ("start", parsed.start), ("stop", parsed.stop), ("isTheorem", Outline.isTheorem parsed.command),
-      ("sorries", toJson (Outline.sorries parsed.command))]
-    cursor := after
-  return (.of [("commands", toJson commands), ("autoBound", ← describeMessages autoBound)], target)
+  let first : Progress := { cursor := ← Cursor.afterHeader imports text }
+  let before ← Trail.fold trail input text (holeEnd - 1) first (·.cursor) (step input)
+  let parsed := before.cursor.parse input
+  let after ← step input before parsed
+  let declared := declaredTheorem parsed.command before.cursor.state.env.toKernelEnv after.cursor.state.env.toKernelEnv
+  let all ← Trail.fold (← IO.mkRef {}) input text text.utf8ByteSize after (·.cursor) (step input)
+  let reply := Packet.of [("commands", toJson all.commands.reverse), ("autoBound", ← describeMessages all.autoBound)]
+  return (reply, declared.map ({ state := after.cursor.state, goal := ·.toConstantVal }))
 
 end Proofgate.Inspection

@@ -52,7 +52,7 @@ const outlineSchema = z.object({ commands: z.array(commandSchema), syntaxErrors:
 export type Outline = z.infer<typeof outlineSchema>;
 
 const inspectionSchema = z.object({
-  commands: z.array(z.object({ start: offset, stop: offset, isTheorem: z.boolean(), sorries: z.array(offset) })),
+  commands: z.array(z.object({ start: offset, isTheorem: z.boolean(), sorries: z.array(offset) })),
   autoBound: leanMessagesSchema,
 });
 export type Inspection = z.infer<typeof inspectionSchema>;

@@ -1,9 +1,9 @@
-import { parseSpec } from "../../judge/rules/answers/spec.ts";
 import { type Problem, type ProofProblem, problemPath } from "../../judge/rules/problem.ts";
 import { templateOf } from "../../judge/rules/template.ts";
 import { asRefusal, type Finding, invalid, refusedVerdict, type Verdict } from "../../judge/rules/verdict.ts";
 import { CatalogWorkers } from "../../judge/run/catalog.ts";
 import type { Judge } from "../../judge/run/judge.ts";
+import { compareText } from "../credit/solver.ts";
 import { runBattery } from "./battery.ts";
 import { notice, problemVerdict } from "./findings.ts";
 import { inspectProblem } from "./inspection.ts";
@@ -41,6 +41,7 @@ export class Admission {
   private readonly options: AdmissionOptions;
   private readonly workers: CatalogWorkers;
   private readonly trusted: Set<Problem>;
+  private readonly unstarted: Problem[];
   private readonly meanings = new Map<Problem, Promise<Meaning>>();
   private readonly indices = new Map<boolean, Promise<Index>>();
 
@@ -49,13 +50,14 @@ export class Admission {
     this.options = options;
     this.workers = new CatalogWorkers(judge);
     this.trusted = new Set(options.trusted);
+    this.unstarted = [...(options.proposed?.problems ?? [])];
   }
 
   /** Never throws. `accepted` means admitted. A problem that is not among the trusted ones is treated as proposed. */
   async admit(problem: Problem, reference?: ClaimFile): Promise<Verdict> {
     try {
       const findings = provenance(problem);
-      if (problem.kind === "answer") parseSpec(problem.spec, problemPath(problem.id));
+      this.compileInOrder(this.unstarted.splice(0));
       const { signature, axioms } = await this.meaning(problem);
       this.requirePermitted(problem, axioms);
       if (problem.kind !== "answer") findings.push(...(await this.examine(problem)));
@@ -78,6 +80,12 @@ export class Admission {
     const meaning = this.meanings.get(problem) ?? meaningOf(this.judge, problem, this.proposerOf(problem));
     this.meanings.set(problem, meaning);
     return meaning;
+  }
+
+  /** A worker runs only what a preamble adds to the one before it. Whoever awaits a meaning sees its failure. */
+  private compileInOrder(problems: Problem[]): void {
+    const ordered = problems.toSorted((a, b) => compareText(String(a.lean_preamble), String(b.lean_preamble)));
+    for (const problem of ordered) this.meaning(problem).catch(() => {});
   }
 
   private proposerOf(problem: Problem): string | undefined {
@@ -105,6 +113,7 @@ export class Admission {
     const problems = [...this.trusted, ...(this.options.proposed?.problems ?? [])].filter(
       (problem) => (problem.kind === "answer") === ofAnswers && !problem.retracted,
     );
+    this.compileInOrder(problems);
     const meanings = await Promise.all(problems.map((problem) => this.meaning(problem).catch(asRefusal)));
     for (const [position, { id }] of problems.entries()) {
       const meaning = meanings[position] as (typeof meanings)[number];

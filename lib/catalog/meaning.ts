@@ -1,4 +1,6 @@
-import { type Problem, type ProofProblem, statementDigest } from "../../judge/rules/problem.ts";
+import { parseSpec } from "../../judge/rules/answers/spec.ts";
+import { sha256 } from "../../judge/rules/digest.ts";
+import { type AnswerProblem, type Problem, type ProofProblem, problemPath } from "../../judge/rules/problem.ts";
 import { assemble, templateOf } from "../../judge/rules/template.ts";
 import type { Judge } from "../../judge/run/judge.ts";
 
@@ -25,9 +27,15 @@ export interface Meaning {
   axioms: string[];
 }
 
+/** Goes by the parsed expression, so spaces and spare brackets do not count. */
+function specSignature({ id, spec }: AnswerProblem): string {
+  const { kind, tree, x, y } = parseSpec(spec, problemPath(id));
+  return sha256(JSON.stringify([kind, tree, x, y], (_, value) => (typeof value === "bigint" ? String(value) : value)));
+}
+
 /** Throws a `Refusal` if the statement is faulty. With `proposer` the text is untrusted, and nothing is cached. */
 export async function meaningOf(judge: Judge, problem: Problem, proposer?: string): Promise<Meaning> {
-  if (problem.kind === "answer") return { signature: statementDigest(problem), axioms: [] };
+  if (problem.kind === "answer") return { signature: specSignature(problem), axioms: [] };
   // A proposed problem does not get to set the limits that it is compiled under.
   const posed = proposer === undefined ? problem : { ...problem, limits: undefined };
   const opened = withAnyAnswer(posed);

@@ -65,6 +65,8 @@ const cases = [
   [problemOf("twin_b", "theorem other : ∀ m : Nat, 10 < m → ∃ j, Nat.repeat next j m = 1", { lean_preamble: collatz.replace("step", "next") }), "rejected duplicate-statement"],
   [problemOf("slot_a", "theorem t : step 27 = answer(sorry)", slot), "rejected duplicate-statement"],
   [problemOf("slot_b", "theorem moved :\n  step 27 = answer(sorry)", slot), "rejected duplicate-statement"],
+  [bounded("sum_a", "1+2"), "rejected duplicate-statement"],
+  [bounded("sum_b", "(1 + 2)"), "rejected duplicate-statement"],
   [problemOf("easy", "theorem t (a b : Nat) : a + b = b + a", open), "rejected battery-proved"],
   [problemOf("unfolds", "theorem t (n : Nat) : Even (2 * n)", { lean_preamble: "def Even (n : Nat) : Prop := n % 2 = 0", category: "open" }), "rejected battery-proved"],
   [problemOf("false", "theorem t : 2 + 2 = 5", open), "rejected battery-refuted"],
@@ -138,5 +140,26 @@ describe("a reference proof", () => {
     expect(lines.map(outcome)).toEqual(["rejected reference-failed"]);
     expect(stdout + stderr).not.toContain("private_step");
     expect(read(repo, "problems/p/problem.json")).toBe(before);
+  });
+});
+
+test("a worker reuses the start of a preamble only where it is the same", async () => {
+  const start = "def a := 1\ndef b := 2\ndef c := 3";
+  const after = (id, rest, claim) => problemOf(id, `theorem t : ${claim}`, { lean_preamble: start + rest, ...open });
+  const repo = new TestRepo([
+    after("same", "", "c = 3"),
+    after("longer", "\n  + 1", "c = 3"),
+    after("more", "\ndef d : Nat := c", "d = 4"),
+    after("unbound", "\ndef d (_ : m < c) := c\ndef e := 5\ndef f := 6", "e = 5"),
+    after("unbound_too", "\ndef d (_ : m < c) := c\ndef e := 5\ndef f := 6", "f = 6"),
+    after("without", "\ndef g := 7", "a + d.succ = 4"),
+  ]);
+  expect(outcomes((await repo.run(["admit", "--workers", "1"])).lines)).toEqual({
+    same: "rejected battery-proved",
+    longer: "rejected battery-refuted",
+    more: "rejected battery-refuted",
+    unbound: "invalid auto-bound",
+    unbound_too: "invalid auto-bound",
+    without: "invalid statement-error",
   });
 });
