@@ -46,6 +46,10 @@ private partial def walk (node : Syntax) : M Unit := do
     if let some name := node.isNameLit? then return ← note "name" (plain name) node
     if kind == ``Parser.Term.attrInstance then note "attribute" (spelling (firstToken node[1])) (firstToken node[1])
     if node[0].isToken "set_option" then note "option" (spelling node[1]) node[1]
+    -- Shows that the brackets around an answer still pair with each other.
+    if let (some (_, start), some (stop, _)) := (children.pop.pop.back?.bind rangeOf, children.back?.bind rangeOf) then
+      if children.back!.isToken ")" && (← read).any (fun (first, last) => start ≤ first && last ≤ stop) then
+        record "brackets" "" (start, stop)
     children.forM walk
 
 private partial def commands (node : Syntax) : M Unit := do

@@ -2,7 +2,7 @@ import type { Policy } from "./policy.ts";
 
 /** One spelling in one role, as Lean's parser found it in the contributor's text. */
 export interface Use {
-  role: "keyword" | "name" | "text" | "option" | "attribute" | "command" | "straddle";
+  role: "keyword" | "name" | "text" | "option" | "attribute" | "command" | "straddle" | "brackets";
   text: string;
 }
 

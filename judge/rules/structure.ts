@@ -17,7 +17,7 @@ export const parsedCommandSchema = z.object({
   messages: leanMessagesSchema,
   uses: z.array(
     z.object({
-      role: z.enum(["keyword", "name", "text", "option", "attribute", "command", "straddle"]),
+      role: z.enum(["keyword", "name", "text", "option", "attribute", "command", "straddle", "brackets"]),
       text: z.string(),
       ranges: z.array(z.tuple([offset, offset])),
     }),
@@ -69,6 +69,14 @@ export class SubmittedFile {
     return this.map.fromByte(command.next) >= this.assembly.body.start;
   }
 
+  /** Whether Lean pairs the two brackets that stand around `slot` in the problem's text. */
+  private encloses({ uses }: ParsedCommand, slot: Span): boolean {
+    const { text } = this.assembly;
+    const pairs = uses.flatMap(({ role, ranges }) => (role === "brackets" ? ranges : []));
+    const [start, stop] = [text.lastIndexOf("(", slot.start - 1) + 1, text.indexOf(")", slot.stop)];
+    return pairs.some(([from, to]) => this.map.fromByte(from) === start && this.map.fromByte(to) === stop);
+  }
+
   private misplacement(command: ParsedCommand): Finding[] {
     const { text, spans, body } = this.assembly;
     const [start, stop, next] = [command.start, command.stop, command.next].map((byte) => this.map.fromByte(byte)) as [
@@ -81,6 +89,11 @@ export class SubmittedFile {
     if (helpers && ((start < helpers.stop && stop > helpers.stop) || swallowsStatement)) {
       const message = "This runs on into the theorem. Everything in the helper region must be complete by its end.";
       return [this.finding("helper-overrun", message, this.restOfLine(Math.min(start, helpers.stop)))];
+    }
+    const answer = spans.find(({ name }) => name === "answer");
+    if (answer && next > answer.start && !this.encloses(command, answer)) {
+      const message = "The answer must be one term, which ends at the bracket that closes `answer(`.";
+      return [this.finding("answer-overrun", message, answer)];
     }
     if (!this.isTheorem(command)) return [];
     if (next < text.length) {
