@@ -1,6 +1,5 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
 import { delimiter, dirname, join, resolve } from "node:path";
-import pLimit from "p-limit";
 import * as z from "zod";
 import { digestOf } from "../rules/digest.ts";
 import { lakefilePaths, type Manifest, manifestPath, parseManifest, toolchainPath } from "../rules/pins.ts";
@@ -47,7 +46,6 @@ const compiled = (searchPath: string[]): string =>
 /** A trusted Lake project. Lake runs only when one of its files has changed since the last time. */
 export class LakeProject {
   readonly manifest: Manifest;
-  private readonly oneAtATime = pLimit(1);
   private readonly root: string;
   private readonly toolchain: Toolchain;
   private readonly cache: Cache;
@@ -139,19 +137,18 @@ export class LakeProject {
     };
   }
 
-  setup(header: string): Promise<LibrarySetup> {
-    return this.oneAtATime(async () => {
-      const known = this.cache.find("lake", this.sourcesKey(header));
-      if (known) {
-        const setup = JSON.parse(readFileSync(join(known.folder, "setup.json"), "utf8")) as LibrarySetup;
-        if (setup.identity === compiled(setup.searchPath)) return setup;
-        this.cache.discard(known.folder);
-      }
-      const setup = await this.askLake(header);
-      const staged = this.cache.staging();
-      writeFileSync(join(staged, "setup.json"), JSON.stringify(setup));
-      this.cache.publish("lake", this.sourcesKey(header), staged);
-      return setup;
-    });
+  /** Lake may build, so only one call at a time. */
+  async setup(header: string): Promise<LibrarySetup> {
+    const known = this.cache.find("lake", this.sourcesKey(header));
+    if (known) {
+      const setup = JSON.parse(readFileSync(join(known.folder, "setup.json"), "utf8")) as LibrarySetup;
+      if (setup.identity === compiled(setup.searchPath)) return setup;
+      this.cache.discard(known.folder);
+    }
+    const setup = await this.askLake(header);
+    const staged = this.cache.staging();
+    writeFileSync(join(staged, "setup.json"), JSON.stringify(setup));
+    this.cache.publish("lake", this.sourcesKey(header), staged);
+    return setup;
   }
 }

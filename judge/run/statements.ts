@@ -70,10 +70,16 @@ export function findImportsSnapshot(workspace: Workspace, header: Header, progra
   return workspace.cache.find(importsGroup(header), program.id);
 }
 
+/** A preamble's snapshot points into one copy of the imports' snapshot, and is of no use without it. */
+function entryKey(key: string, importsId = "plain"): string {
+  return `${key}-${importsId}`;
+}
+
 /** Compiles problems' own text, in processes that never see a proof, and caches the trusted results. */
 export class Statements {
   private readonly workspace: Workspace;
   private preparer: Preparer | undefined;
+  private latest: Statement | undefined;
   /** Cleared when saving fails. Snapshots only save time, and older Lean has none. */
   private snapshots = true;
 
@@ -86,11 +92,21 @@ export class Statements {
     const { header, template, answer, negationOf, author, once } = request;
     const program = await this.workspace.judgeProgram();
     const key = digestOf([program.id, header.key, assemble(template, { answer }).file, template.boundary, negationOf]);
-    const stored =
-      author === undefined && !once ? this.workspace.cache.find(this.workspace.statementsGroup, key) : undefined;
-    if (stored) return this.read(stored, key);
+    const trusted = author === undefined;
+    if (this.latest?.key !== key || this.latest.trusted !== trusted) {
+      const { cache, statementsGroup } = this.workspace;
+      const importsId = findImportsSnapshot(this.workspace, header, program)?.id;
+      const stored = trusted && !once ? cache.find(statementsGroup, entryKey(key, importsId)) : undefined;
+      this.latest = stored ? this.read(stored, key) : await this.compile(request, program, key);
+    }
+    return this.latest;
+  }
+
+  private async compile(request: StatementRequest, program: Program, key: string): Promise<Statement> {
+    const { header, author } = request;
     const limits = author === undefined ? atLeastDefault(request.limits) : request.limits;
-    const preparer = await this.preparerFor(header, program, limits, author);
+    // One lane saves a snapshot of the imports, and the others then load it.
+    const preparer = await this.workspace.inTurn(header.key, () => this.preparerFor(header, program, limits, author));
     return preparer.session.process.within(limits.seconds, () => this.prepare(preparer, request, key));
   }
 
@@ -127,7 +143,7 @@ export class Statements {
       const snapshot = join(staged, "preamble.snapshot");
       if (!(await this.save(preparer, "savePreamble", { file: snapshot, key }))) rmSync(snapshot, { force: true });
     }
-    return this.read(cache.publish(statementsGroup, key, staged), key);
+    return this.read(cache.publish(statementsGroup, entryKey(key, preparer.importsId), staged), key);
   }
 
   private async save(preparer: Preparer, op: string, fields: object): Promise<boolean> {
@@ -188,6 +204,6 @@ export class Statements {
   close(): void {
     this.preparer?.session.process.stop();
     if (this.preparer?.outbox) this.workspace.cache.discard(this.preparer.outbox);
-    this.preparer = undefined;
+    [this.preparer, this.latest] = [undefined, undefined];
   }
 }

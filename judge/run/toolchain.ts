@@ -13,6 +13,8 @@ export interface Toolchain {
   library: string;
   /** Differs between any two installations. */
   identity: string;
+  /** Ends the trusted programs that run on it. */
+  signal?: AbortSignal;
 }
 
 function toolchainAt(prefix: string): Toolchain | undefined {
@@ -64,8 +66,11 @@ export async function runTrusted(
     ...options.env,
   };
   try {
-    return (await promisify(execFile)(command, args, { cwd: options.cwd, env, maxBuffer: 2 ** 28 })).stdout;
+    return (
+      await promisify(execFile)(command, args, { cwd: options.cwd, env, maxBuffer: 2 ** 28, signal: toolchain.signal })
+    ).stdout;
   } catch (error) {
+    if (toolchain.signal?.aborted) throw fault("stopped", "Judging was stopped.");
     const { stdout = "", message } = error as Error & { stdout?: string };
     throw fault("tool-failed", `${message}\n${stdout}`.trim().slice(-4000));
   }

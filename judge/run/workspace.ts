@@ -1,6 +1,7 @@
 import { execFileSync } from "node:child_process";
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
+import pLimit, { type LimitFunction } from "p-limit";
 import { digestOf } from "../rules/digest.ts";
 import type { Pins } from "../rules/pins.ts";
 import { withUnixLines } from "../rules/text.ts";
@@ -71,12 +72,13 @@ export class Workspace {
   private readonly lake: LakeProject | undefined;
   private readonly headers = new Map<string, Promise<Header>>();
   private readonly running = new Set<Supervised>();
-  private closed = false;
+  private readonly turns = new Map<string, LimitFunction>();
+  private readonly closing = new AbortController();
   private compiled: Promise<Program> | undefined;
 
   constructor(options: WorkspaceOptions) {
     this.options = options;
-    this.toolchain = findToolchain(options.toolchain);
+    this.toolchain = { ...findToolchain(options.toolchain), signal: this.closing.signal };
     this.sandbox = options.sandbox === false ? noSandbox : findSandbox();
     this.cache = new Cache();
     this.statementsGroup = `statements-${digestOf(resolve(options.repo))}`;
@@ -97,9 +99,16 @@ export class Workspace {
     });
   }
 
+  /** Runs work under one key at a time. */
+  inTurn<T>(key: string, work: () => Promise<T>): Promise<T> {
+    const limit = this.turns.get(key) ?? pLimit(1);
+    this.turns.set(key, limit);
+    return limit(work);
+  }
+
   header(text: string): Promise<Header> {
     const resolveHeader = async (): Promise<Header> => {
-      const libraries = (await this.lake?.setup(text)) ?? noLibraries;
+      const libraries = (await this.inTurn("lake", async () => this.lake?.setup(text))) ?? noLibraries;
       return { text, libraries, key: digestOf([this.toolchain.identity, libraries, text]) };
     };
     const header = this.headers.get(text) ?? resolveHeader();
@@ -127,7 +136,7 @@ export class Workspace {
   }
 
   supervise(job: Job, memoryMB: number): Supervised {
-    if (this.closed) throw fault("stopped", "Judging was stopped.");
+    if (this.closing.signal.aborted) throw fault("stopped", "Judging was stopped.");
     const process = new Supervised(this.sandbox, job, memoryMB);
     this.running.add(process);
     void process.ended.then(() => this.running.delete(process));
@@ -135,7 +144,7 @@ export class Workspace {
   }
 
   close(): void {
-    this.closed = true;
+    this.closing.abort();
     for (const process of this.running) process.stop();
     this.cache.close();
   }

@@ -11,7 +11,7 @@ import { type PullPlan, planPull } from "./plan.ts";
 import type { Outcome, PullResult } from "./result.ts";
 import { judgeRun } from "./run.ts";
 import { judgeSeal } from "./seal.ts";
-import { type GitPull, pullFromGit, treeOf } from "./source.ts";
+import { pullFromGit, treeOf } from "./source.ts";
 import { judgeSubmission } from "./submission.ts";
 
 export interface PullRequest
@@ -25,7 +25,11 @@ export interface PullRequest
 }
 
 /** Lake builds from the working tree, so the files that it reads must be the trusted branch's. */
-async function requireTrustedProject({ git, commits }: GitPull): Promise<void> {
+async function requireTrustedProject({ source, judge }: PullContext): Promise<void> {
+  const { git, commits } = source;
+  if (judge.pins().libraries.length > 0 && !(await source.entry("base", manifestPath))) {
+    throw fault("dependency-mismatch", `The base branch pins no libraries. Commit ${manifestPath} to it.`);
+  }
   const listings = await Promise.all([
     git.run(["diff", "--name-only", "--no-renames", "--no-ext-diff", "-z", commits.base, "--"]),
     git.run(["ls-files", "--others", "-z", "--exclude-standard", "--exclude=.lake"]),
@@ -44,7 +48,7 @@ async function requireTrustedProject({ git, commits }: GitPull): Promise<void> {
 
 async function judgePlan(context: PullContext, plan: Exclude<PullPlan, { kind: "nothing" }>): Promise<Outcome> {
   const needsLean = plan.kind !== "seal" && (plan.kind !== "submission" || plan.files.some(({ verdict }) => !verdict));
-  if (needsLean && context.judge.options.lakeProject) await requireTrustedProject(context.source);
+  if (needsLean && context.judge.options.lakeProject) await requireTrustedProject(context);
   if (plan.kind === "submission") return judgeSubmission(context, plan.files);
   if (plan.kind === "maintenance") return judgeMaintenance(context, plan);
   return plan.kind === "seal" ? judgeSeal(context) : judgeRun(context);

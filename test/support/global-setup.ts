@@ -1,12 +1,14 @@
 import { mkdtempSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { catalogProgram } from "../../judge/run/catalog.ts";
 import { openJudge } from "../../lib/open-judge.ts";
 
-/** Compiles the judge's Lean program before the tests race for it, and gives them one folder to litter. */
+/** Compiles our Lean programs before the tests race for them, and gives them one folder to litter. */
 export default async function setup() {
   const judge = await openJudge(process.cwd(), { progress: console.error });
   await judge.workspace.judgeProgram();
+  await catalogProgram(judge.workspace);
   judge.close();
   const scratch = mkdtempSync(join(tmpdir(), "proofgate-test-"));
   process.env.PROOFGATE_TEST_SCRATCH = scratch;
