@@ -1,11 +1,9 @@
 import { spawn } from "node:child_process";
-import { dirname, join } from "node:path";
 import { usageOf } from "../../judge/run/supervisor.ts";
 import { findToolchain, toolPath } from "../../judge/run/toolchain.ts";
 import { cliPath, toolchain } from "../support/repo.ts";
 
 export const lean = toolPath(findToolchain(toolchain.trim()), "lean");
-export const lake = join(dirname(lean), "lake");
 
 /**
  * Times one whole process, and throws unless it exits with one of `codes`. With `memory` it also samples the

@@ -1,0 +1,40 @@
+import { writeFileSync } from "node:fs";
+import { delimiter, dirname, join } from "node:path";
+import { assemble, templateOf, unsolvedFile, writtenName } from "../../judge/rules/template.ts";
+import { findPrograms } from "../../judge/run/home.ts";
+import { scratchFolder, toolchain } from "../support/repo.ts";
+import { lean, measure } from "./measure.ts";
+
+export const [comparator] = findPrograms("comparator");
+
+export function proofFile(problem, body) {
+  const path = join(scratchFolder(), "Proof.lean");
+  writeFileSync(path, assemble(templateOf(problem), { body }).file);
+  return path;
+}
+
+export const plainLean = (path, options) => measure(lean, [path], options);
+
+/** Comparator as its instructions run it, in a fresh Lake workspace. It gets no sandbox, which favours it. */
+export async function comparatorAlone(problem, body, theorem = writtenName(problem)) {
+  const cwd = scratchFolder();
+  const config = {
+    challenge_module: "Challenge",
+    solution_module: "Solution",
+    theorem_names: [theorem],
+    permitted_axioms: ["propext", "Quot.sound", "Classical.choice"],
+    enable_nanoda: false,
+  };
+  const files = {
+    "lean-toolchain": toolchain,
+    "lakefile.toml": 'name = "bench"\n[[lean_lib]]\nname = "Challenge"\n[[lean_lib]]\nname = "Solution"\n',
+    "Challenge.lean": unsolvedFile(problem),
+    "Solution.lean": assemble(templateOf(problem), { body }).file,
+    "config.json": JSON.stringify(config),
+    landrun: '#!/bin/sh\nwhile [ "$1" != -- ]; do shift; done\nshift\nexec "$@"\n',
+  };
+  for (const [name, text] of Object.entries(files)) writeFileSync(join(cwd, name), text, { mode: 0o755 });
+  const env = { PATH: [cwd, dirname(lean), process.env.PATH].join(delimiter) };
+  // On its own it refuses some honest proofs. Those are left out of its ratios.
+  return measure(join(dirname(lean), "lake"), ["env", comparator, "config.json"], { cwd, env }).catch(() => undefined);
+}
