@@ -3,6 +3,7 @@ name: CI
 on:
   push:
     branches: [main]
+  # Where a judging runner is attached, the Actions policy blocks this event: see docs/runners.md.
   pull_request:
     # Proofs are for the judge alone.
     paths-ignore: ["problems/*/Proof.lean", "problems/*/Disproof.lean", "problems/*/answer.json", "seals/**", "runs/**"]

@@ -8,6 +8,7 @@ import { fault, invalid } from "../../judge/rules/verdict.ts";
 import { packageRoot } from "../../judge/run/home.ts";
 import { listProblemIds, workingTree } from "../catalog/repository.ts";
 import { missingKernelFixes } from "../kernel-fixes.ts";
+import { ledgerBranch } from "../ledger/ledger.ts";
 import { defaultToolchain } from "../setup/setup.ts";
 import { codeOwners, mathlibLakefile, pullRequestTemplate, sampleProblem } from "./templates.ts";
 import { actionCopy, actionFiles, type Files, usesApp, workflowFiles } from "./workflows.ts";
@@ -113,6 +114,12 @@ async function stepsLeft(repo: string, version: string, kept: string[], options:
   const { read } = workingTree(repo);
   const lakefile = (await Promise.all(lakefilePaths.map(read))).find((text) => text !== undefined);
   const patched = missingKernelFixes(version).at(-1)?.release;
+  const [events, checks] = options.app
+    ? ["push, workflow_dispatch and repository_dispatch", "the App's check `proofgate`"]
+    : [
+        "pull_request_target, push, schedule, workflow_dispatch and repository_dispatch",
+        "the checks `judge` and `publish`",
+      ];
   const steps = [
     options.mathlib &&
       !/mathlib/i.test(lakefile ?? "") &&
@@ -124,15 +131,10 @@ async function stepsLeft(repo: string, version: string, kept: string[], options:
       "Name the maintainers in .github/CODEOWNERS.",
     `Run \`proofgate setup\`. Commit everything${lakefile === undefined ? "" : `, with ${manifestPath},`} and push it to GitHub.`,
     "Settings > Actions > Runners: add a Linux runner with the label `proofgate`. Run `proofgate doctor` on it.",
-    ...(options.app
-      ? [
-          "Install the App on the repository, and require its check on the default branch (see proofgate's docs/github.md).",
-        ]
-      : [
-          "Settings > Actions: allow the event pull_request_target.",
-          "Settings > Rules: on the default branch, require the check `judge` and a review from code owners.",
-        ]),
-    "Keep forks' workflows off that runner: in the Actions policy, block pull_request and the two review events.",
+    options.app && "Create the App and its private runner repository, as proofgate's docs/github.md describes.",
+    `Settings > Actions: allow only the events ${events}. Under the others, a fork's workflow could take your runner.`,
+    `Settings > Rules: on the default branch, require ${checks} and a review by code owners.`,
+    `Settings > Rules: on ${ledgerBranch}, block force pushes and deletion.`,
     "Settings > Pages: set the source to GitHub Actions.",
   ];
   return steps.filter((step) => typeof step === "string");

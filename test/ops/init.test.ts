@@ -2,6 +2,7 @@ import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } fro
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
+import { declaredModel } from "../../lib/github/request.ts";
 import { proofgate, scratchFolder, TestRepo, toolchain } from "../support/repo.ts";
 
 const action = ["--action", "maintainers/judge@v1"];
@@ -21,6 +22,8 @@ test("an empty folder becomes a repository whose sample can be proved", async ()
   expect(read(folder, "lean-toolchain")).toBe(toolchain);
   expect(read(folder, ".github/CODEOWNERS")).toContain("\n* @maintainer-a @org/team\n");
   expect(actionsUsed(folder)).toEqual(["maintainers/judge@v1"]);
+  const template = read(folder, ".github/pull_request_template.md");
+  expect([template, template.replace("Model:", "Model: model-a")].map(declaredModel)).toEqual([undefined, "model-a"]);
   const path = "problems/sample/Proof.lean";
   writeFileSync(join(folder, path), read(folder, path).replace("sorry", "omega"));
   expect((await proofgate(["check", "--repo", folder, "--json"])).lines).toMatchObject([{ status: "accepted" }]);
