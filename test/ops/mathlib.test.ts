@@ -1,10 +1,9 @@
-import { readdirSync, readFileSync } from "node:fs";
-import { join } from "node:path";
 import { afterAll, beforeAll, describe, expect, test } from "vitest";
+import { decodeText } from "../../judge/rules/text.ts";
 import { refusedVerdict } from "../../judge/rules/verdict.ts";
-import { readTextFile } from "../../lib/catalog/repository.ts";
 import { gate, openJudge } from "../../lib/index.ts";
-import { problemOf, root, solved } from "../support/repo.ts";
+import { loadCases } from "../support/cases.ts";
+import { problemOf, solved } from "../support/repo.ts";
 
 /** A repository made by `init --mathlib` and `setup`. The toolchains workflow makes one. */
 const project = process.env.PROOFGATE_TEST_MATHLIB;
@@ -25,15 +24,14 @@ describe.runIf(project)("in a Mathlib project", () => {
     }
   }
 
-  const cases = join(root, "test/cases");
   // The limits do not depend on the libraries.
-  test.each(readdirSync(cases).filter((name) => !name.startsWith("limit-")))("case %s", async (name) => {
-    const [problem, expected] = ["problem.json", "expect.json"].map((file) =>
-      JSON.parse(readFileSync(join(cases, name, file), "utf8")),
-    );
-    const allowed = expected.status === "not-accepted" ? ["rejected", "exhausted"] : [expected.status];
-    expect(allowed).toContain(await statusOf(problem, readTextFile(join(cases, name, "Proof.lean"))));
-  });
+  test.each(loadCases().filter(({ name }) => !name.startsWith("limit-")))(
+    "case $name",
+    async ({ name, problem, expected, proof }) => {
+      const allowed = expected.status === "not-accepted" ? ["rejected", "exhausted"] : [expected.status];
+      expect(allowed).toContain(await statusOf(problem, decodeText(proof, name)));
+    },
+  );
 
   test.each([
     ["(x y : ℝ) : 2 * x * y ≤ x ^ 2 + y ^ 2", "nlinarith [sq_nonneg (x - y)]", "accepted"],

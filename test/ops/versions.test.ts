@@ -1,0 +1,22 @@
+import { readdirSync, readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect, test } from "vitest";
+import { findToolchain, runTrusted, toolPath } from "../../judge/run/toolchain.ts";
+import { root, scratchFolder, toolchain } from "../support/repo.ts";
+
+const sources = join(root, "judge/lean");
+
+test("our Lean code compiles with the `do` elaborator of Lean 4.31 and earlier", async () => {
+  const [lean, cwd] = [findToolchain(toolchain.trim()), scratchFolder()];
+  const compiled = new Map();
+  async function compile(module) {
+    if (module === "Lean" || compiled.has(module)) return;
+    const source = join(sources, `${module}.lean`);
+    for (const name of readFileSync(source, "utf8").match(/(?<=^import )\w+/gm) ?? []) await compile(name);
+    const args = ["-Dbackward.do.legacy=true", "-R", sources, source, "-o", `${module}.olean`];
+    compiled.set(module, await runTrusted(lean, toolPath(lean, "lean"), args, { cwd, env: { LEAN_PATH: cwd } }));
+  }
+  const modules = readdirSync(sources).map((name) => name.replace(/\.lean$/, ""));
+  for (const module of modules) await compile(module);
+  expect(Object.fromEntries(compiled)).toEqual(Object.fromEntries(modules.map((module) => [module, ""])));
+});
