@@ -18,7 +18,7 @@ const maxWords = 1_000_000;
 const name = String.raw`(?:(?![λΠΣ])[\p{L}_][\p{L}\p{N}_'!?]{0,1000}|«[^»\n]{1,1000}»)`;
 const literal = String.raw`r(#{0,8})"[^]{0,1000}?"\3|"(?:\\[^]|[^"\\]){0,1000}"|'(?:\\.|[^\\'\n])'`;
 const wordPattern = new RegExp(
-  String.raw`(\n|--|/-)|(${literal}|\.${name})|(${name})|\d{1,1000}|:=|=>|<;>|<-|->|<=|>=|\S`,
+  String.raw`(\n|--|/-)|(${literal}|\.${name})|(${name})|\d{1,1000}|:=|::|=>|<;>|<-|->|<=|>=|\S`,
   "gu",
 );
 
@@ -102,7 +102,8 @@ export function boundNames(words: Word[]): Set<string> {
     if (generalizing && word.text === "=") names.add(words[at + 1]?.text ?? "");
     generalizing = word.text === "generalize" || (generalizing && word.text !== "=");
     if (binders.has(word.text)) for (const bound of boundAfter(words, at, word)) names.add(bound);
-    const before = word.text === ":" ? words[at - 1] : undefined;
+    // The label in `(n := n)` keeps its name when the variable is renamed, so it must read the same either way.
+    const before = word.text === ":" || word.text === ":=" ? words[at - 1] : undefined;
     if (before?.isName && !binders.has(before.text)) names.add(before.text);
   }
   return names;

@@ -32,7 +32,7 @@ test("no renaming hides a copy, even one that reuses names", () => {
     ⟨$6, -⟩ | $7
   by_cases $8 : ∃ $9, $9 < $3
   · match $8 with
-    | ⟨$10, $11⟩ => exact Nat.lt_trans $11.le (bound $10 $2)
+    | ⟨$10, _⟩ :: $11 => exact Nat.lt_trans (h_ := $11.le) (bound $10 $2)
   · let $12 ($13 $14 : Nat) := $13 + $14
     suffices $15 : ∀ $16 ∈ {$17 | 0 < $17}, $12 $16 $3 > 0 by simpa [$4, $5, $6] using $15
     generalize $18 : odds n = $19
