@@ -23,7 +23,7 @@ async function reverify(named: string[], options: ReverifyOptions): Promise<void
   const [git, tree] = [new Git(repo), workingTree(repo)];
   const history = await History.read(git);
   const ids = takeShard(
-    named.length > 0 ? [...new Set(named.map(idOf))] : history.problemIds(),
+    named.length > 0 ? [...new Set(named.map(idOf))] : history.settledIds(),
     (id) => id,
     options.shard,
   );

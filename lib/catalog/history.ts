@@ -26,8 +26,9 @@ export class History {
     this.seals = groupBy(seals, ({ problem }) => problem);
   }
 
-  problemIds(): string[] {
-    return [...this.receipts.keys()].sort();
+  settledIds(): string[] {
+    const settled = (id: string): boolean => this.receiptsOf(id).some(({ verdict }) => verdict.status === "accepted");
+    return [...this.receipts.keys()].filter(settled).sort();
   }
 
   receiptsOf(id: string): Receipt[] {

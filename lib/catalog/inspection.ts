@@ -5,6 +5,17 @@ import { byteOffset, TextMap } from "../../judge/rules/text.ts";
 import { type Finding, Refusal } from "../../judge/rules/verdict.ts";
 import type { CatalogWorker } from "../../judge/run/catalog.ts";
 
+/** Lean complains at every use of a name. The first is enough. */
+function autoBoundFindings(errors: Finding[]): Finding[] {
+  const firstUses = new Map<string, Finding>();
+  for (const error of errors) {
+    const complaint = error.message.split("\n", 1)[0];
+    const message = `${complaint}: Lean would bind it as a variable by itself, which hides typing mistakes. Declare it.`;
+    if (!firstUses.has(message)) firstUses.set(message, { ...error, message });
+  }
+  return [...firstUses.values()];
+}
+
 /** Throws `invalid` unless the file has one target and declares all its variables. Returns notices. */
 export async function inspectProblem(worker: CatalogWorker, problem: ProofProblem): Promise<Finding[]> {
   const template = templateOf(problem);
@@ -27,10 +38,10 @@ export async function inspectProblem(worker: CatalogWorker, problem: ProofProble
     .filter(({ isTheorem }) => isTheorem)
     .map(({ start }) => map.fromByte(start))
     .filter((start) => start >= template.boundary && start < body.start);
-  const unbound = errorFindings(autoBound, { code: "auto-bound", path }, map).map((finding) => ({
-    ...finding,
-    message: `Lean would bind a variable here by itself, which hides typing mistakes. Declare it. ${finding.message.split("\n")[0]}`,
-  }));
+  // A lemma of the preamble has no bearing on what the statement means.
+  const inLemma = (offset: number): boolean =>
+    offset < template.boundary && commands.findLast(({ start }) => map.fromByte(start) <= offset)?.isTheorem === true;
+  const unbound = autoBound.filter(({ start }) => !inLemma(map.fromLineAndColumn(start)));
   const faults = [
     ...theorems
       .slice(0, -1)
@@ -39,7 +50,7 @@ export async function inspectProblem(worker: CatalogWorker, problem: ProofProble
     ...(slot === undefined || sorries.includes(slot)
       ? []
       : [at("false-answer-slot", "Lean does not read this `answer(sorry)` as code. Reword it.", slot)]),
-    ...new Map(unbound.map((finding) => [`${finding.line}:${finding.column}`, finding])).values(),
+    ...autoBoundFindings(errorFindings(unbound, { code: "auto-bound", path }, map)),
   ];
   if (faults.length > 0) throw new Refusal("invalid", faults);
 

@@ -37,6 +37,7 @@ const cases = [
   [problemOf("universes", "theorem t {β : Type v} (a : α) (b : β) : (a, b).1 = a", { lean_preamble: "variable {α : Type u}" }), "accepted"],
   [problemOf("number", "theorem t : IsLeast answer(sorry)", { ...slot, lean_preamble: `${slot.lean_preamble}\ndef IsLeast (n : Nat) := ∀ k, Nat.repeat step k n ≠ 1` }), "accepted"],
   [problemOf("silent", `theorem t : answer(sorry) ↔ ${everyStart}`, silentSlot), "accepted"],
+  [hard("auto_lemma", 11, { lean_preamble: `${collatz}\ntheorem same (a : α) : a = a := rfl` }), "accepted"],
   [bounded("bounded", "2**100 % 7"), "accepted"],
   [problemOf("retracted", "theorem t : nonsense", { retracted: { reason: "Misstated." } }), "accepted"],
 

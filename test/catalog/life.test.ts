@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { openJudge } from "../../lib/open-judge.ts";
@@ -36,6 +36,21 @@ describe("review of a new problem", () => {
     expect(codes(verdicts[0])).toContain("policy-not-applied");
   });
 
+  test("a proposed problem runs in the sandbox", async () => {
+    const trace = join(scratchFolder(), "ran");
+    const writing = problemOf("w", "theorem w : 1 = 1", { lean_preamble: `#eval IO.FS.writeFile "${trace}" ""` });
+    const { lines } = await repo.pr(repo.branch(TestRepo.filesOf(writing)));
+    expect(lines.map(outcome)).toEqual(["invalid statement-error"]);
+    expect(existsSync(trace)).toBe(false);
+  });
+
+  test("a revision may not keep the old statement's reference digest", async () => {
+    const digest = { reference_sha256: "0".repeat(64) };
+    const posed = new TestRepo([{ ...problem, ...digest }]);
+    const { lines } = await posed.pr(posed.branch(TestRepo.filesOf(problemOf("p", "theorem p : 3 = 3", digest))));
+    expect(lines.map(outcome)).toEqual(["invalid stale-reference"]);
+  });
+
   test("a proposed problem leaves nothing among the cached statements", async () => {
     const judge = await openJudge(repo.path);
     expect(readdirSync(judge.workspace.cache.group(judge.workspace.statementsGroup))).toEqual([]);
@@ -47,10 +62,13 @@ describe("a problem with accepted proofs", () => {
   const repo = new TestRepo([problem, other]);
   let receipts;
   const change = async (next) => (await repo.pr(repo.branch(TestRepo.filesOf(next)))).lines[0];
-  const solvers = async () => {
+  const scoreboard = async () => {
     const out = scratchFolder();
     await repo.run(["scoreboard", "--out", out]);
-    const board = JSON.parse(readFileSync(join(out, "scoreboard.json"), "utf8"));
+    return JSON.parse(readFileSync(join(out, "scoreboard.json"), "utf8"));
+  };
+  const solvers = async () => {
+    const board = await scoreboard();
     return board.solvers
       .filter((solver) => solver.solved > 0)
       .map(({ name, solved, firstSolves }) => [name, solved, firstSolves]);
@@ -63,6 +81,11 @@ describe("a problem with accepted proofs", () => {
     await submit("solver-c", { "problems/q/Disproof.lean": solved(other, "decide", { claim: "disproof" }) });
     await submit("solver-d", { "problems/p/Proof.lean": solved(problem, "rfl") });
     receipts = (await repo.run(["reverify"])).lines;
+  });
+
+  test("an accepted disproof shows as disproved", async () => {
+    const { problems } = await scoreboard();
+    expect(Object.fromEntries(problems.map(({ id, status }) => [id, status]))).toEqual({ p: "solved", q: "disproved" });
   });
 
   test("reverify judges each accepted proof again", async () => {
