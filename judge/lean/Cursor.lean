@@ -39,12 +39,6 @@ def Cursor.settle (cursor : Cursor) : Cursor × MessageLog :=
   let messages := background.foldl (· ++ ·.diagnostics.msgLog) cursor.state.messages
   ({ cursor with state := { cursor.state with messages := {}, snapshotTasks := #[] } }, messages)
 
-/-- A cancel token is a promise that is never kept, and saving a snapshot would wait on it for ever. -/
-partial def releaseTokens (tasks : Array (Language.SnapshotTask Language.SnapshotTree)) : BaseIO Unit :=
-  tasks.forM fun task => do
-    task.cancelTk?.forM (·.set)
-    releaseTokens task.get.children
-
 /-- Runs the commands that end by `boundary`. -/
 partial def Cursor.runUntil (cursor : Cursor) (input : Parser.InputContext) (boundary : Nat) : IO Cursor := do
   let parsed := cursor.parse input

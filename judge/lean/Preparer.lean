@@ -1,6 +1,6 @@
 import Axioms
-import Cursor
 import ExportWriter
+import Trail
 
 /-! Compiles a problem's own text, in a process that never sees a proof. -/
 namespace Proofgate.Preparer
@@ -24,19 +24,32 @@ private def negates (env : Kernel.Environment) (goal : ConstantVal) (name : Name
   let shape (type : Expr) := type.consumeMData.replaceLevel fun _ => some .zero
   (env.find? name).any fun claim => shape goal.type == shape (mkNot claim.type)
 
+/-- A cancel token is a promise that is never kept, and saving a snapshot would wait on it for ever. -/
+private partial def releaseTokens (tasks : Array (Language.SnapshotTask Language.SnapshotTree)) : BaseIO Unit :=
+  tasks.forM fun task => do
+    task.cancelTk?.forM (·.set)
+    releaseTokens task.get.children
+
+private def settleForSaving (cursor : Cursor) : IO (Cursor × MessageLog) := do
+  -- Every task has ended before any token is set.
+  let settled ← IO.lazyPure fun _ => cursor.settle
+  releaseTokens cursor.state.snapshotTasks
+  return settled
+
 /-- Returns the reply, and the point from which a submission goes on. -/
-private def prepare (imports : Imports) (audit : IO.Ref Audit) (request : Packet) : IO (Packet × Cursor) := do
+private def prepare (imports : Imports) (audit : IO.Ref Audit) (trail : IO.Ref (Trail Cursor)) (request : Packet) :
+    IO (Packet × Cursor) := do
   let text ← request.text
   let input := inputOf text
   let hole ← request.get Nat "holeEnd"
-  let start ← (← Cursor.afterHeader imports text).runUntil input (← request.get Nat "boundary")
-  let background := start.state.snapshotTasks
-  let (start, preambleMessages) ← IO.lazyPure fun _ => start.settle
-  releaseTokens background
+  let boundary ← request.get Nat "boundary"
+  let start ← Trail.fold trail input text boundary (← Cursor.afterHeader imports text) id (·.run input)
+  let start ← start.runUntil input boundary
+  let (start, preambleMessages) ← settleForSaving start
   let before ← start.runUntil input (hole - 1)
   let parsed := before.parse input
   let after ← before.run input parsed
-  let (_, messages) := (← after.runUntil input text.utf8ByteSize).settle
+  let (_, messages) ← settleForSaving (← after.runUntil input text.utf8ByteSize)
   let messages := preambleMessages ++ messages
   if messages.hasErrors then return (.of [("errors", ← describeMessages messages)], start)
   let (envBefore, env) := (before.state.env.toKernelEnv, after.state.env.toKernelEnv)
@@ -61,6 +74,7 @@ unsafe def main : IO Unit := do
   let imports ← IO.mkRef (none : Option Imports)
   let audit ← IO.mkRef ({} : Audit)
   let latest ← IO.mkRef (none : Option Cursor)
+  let trail ← IO.mkRef ({} : Trail Cursor)
   serve fun op request => do
     match op with
     | "import" =>
@@ -72,7 +86,7 @@ unsafe def main : IO Unit := do
       imports.set (← (← required imports).save (← request.get String "folder") (.mkSimple (← request.get String "key")))
       return .of []
     | "prepare" =>
-      let (reply, start) ← prepare (← required imports) audit request
+      let (reply, start) ← prepare (← required imports) audit trail request
       latest.set start
       return reply
     | "savePreamble" =>
