@@ -1,7 +1,7 @@
 import { spawn } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { mkdirSync, renameSync, rmSync, symlinkSync } from "node:fs";
+import { mkdirSync, readdirSync, renameSync, rmSync, statSync, symlinkSync } from "node:fs";
 import { basename, delimiter, dirname, join } from "node:path";
 import { fault } from "../../judge/rules/verdict.ts";
 import { findPrograms, toolsHome } from "../../judge/run/home.ts";
@@ -34,6 +34,17 @@ export function findConda(): string | undefined {
   return ["micromamba", "mamba", "conda"].flatMap(findPrograms)[0];
 }
 
+const day = 24 * 60 * 60 * 1000;
+
+/** What killed installs left behind. A recent one may belong to an install that is still running. */
+function removeAbandoned(folder: string, name: string): void {
+  for (const entry of readdirSync(folder)) {
+    const path = join(folder, entry);
+    const isOurs = entry.replace(/-[0-9a-f]{8}$/, "") === name;
+    if (isOurs && statSync(path).mtimeMs < Date.now() - day) rmSync(path, { recursive: true, force: true });
+  }
+}
+
 /**
  * An environment cannot be moved once it is made. So it is made where the judge does not look, and
  * a link puts it in place whole: an interrupted install is never taken for a finished one.
@@ -46,6 +57,7 @@ export async function installFromCondaForge(
 ): Promise<void> {
   const prefix = join(toolsHome(), "environments", `${name}-${randomUUID().slice(0, 8)}`);
   mkdirSync(dirname(prefix), { recursive: true });
+  removeAbandoned(dirname(prefix), name);
   try {
     const args = ["create", "--yes", "--quiet", "--prefix", prefix, "--override-channels", "--channel", "conda-forge"];
     await runInstaller(conda, [...args, spec], installing);

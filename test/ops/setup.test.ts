@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync, readdirSync, readFileSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findPrograms } from "../../judge/run/home.ts";
@@ -74,6 +74,19 @@ test.each([
   const { code, lines } = await machine(scripts).setup();
   expect(code).toBe(3);
   expect(lines.at(-1).findings).toEqual([{ code: "installer-missing", message: expect.stringMatching(advice) }]);
+});
+
+test("clears away what a killed install left, and no other release", async () => {
+  const { setup, tools } = machine({ conda });
+  const left = [`lean-${version}-00000000`, `lean-${version}-rc1-00000000`].map((name) =>
+    join(tools, "environments", name),
+  );
+  for (const folder of left) {
+    mkdirSync(folder, { recursive: true });
+    utimesSync(folder, 0, 0);
+  }
+  await setup();
+  expect(left.map(existsSync)).toEqual([false, true]);
 });
 
 test("downloads no Lean into a folder where it could not compile", async () => {
