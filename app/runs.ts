@@ -73,6 +73,13 @@ async function download({ api, at }: Installed, run: Run): Promise<string | unde
   return new TextDecoder().decode(file);
 }
 
+/** One failed proof fails the whole run, so its conclusion does not say whether the others were recorded. */
+async function wasPublished({ api, at }: Installed, run: Run): Promise<boolean> {
+  if (run.conclusion === "success") return true;
+  const { data } = await api.rest.actions.listJobsForWorkflowRun({ ...at, run_id: run.id });
+  return data.jobs.some(({ name, conclusion }) => name === "publish" && conclusion === "success");
+}
+
 /** The result of a finished run, or a `Refusal` that says why there is none to believe. */
 export async function resultOfRun(
   runner: Installed,
@@ -85,13 +92,12 @@ export async function resultOfRun(
   const text = await download(runner, run);
   if (text === undefined) throw fault("run-failed", `The workflow run left no result. It ended as: ${run.conclusion}.`);
   const result = parseResultFile(text, repository, subject);
-  // A pass lets the judging job succeed, so the run succeeds exactly if the receipt was then recorded.
-  const hasPassed = result.verdicts.every(({ status }) => status === "accepted");
-  if (hasPassed && run.conclusion !== "success")
-    throw fault(
-      "not-recorded",
-      `Every check passed, but the result may not be recorded. The run ended as: ${run.conclusion}.`,
-    );
+  const hasPassed = ({ status }: Verdict): boolean => status === "accepted" || status === "needs-review";
+  const mustBeRecorded = result.entries.length > 0 && result.verdicts.some(hasPassed);
+  const isSuccess = result.verdicts.every(({ status }) => status === "accepted");
+  if (isSuccess ? run.conclusion !== "success" : mustBeRecorded && !(await wasPublished(runner, run))) {
+    throw fault("not-recorded", `A result passed, but may not be recorded. The run ended as: ${run.conclusion}.`);
+  }
   return result;
 }
 

@@ -111,6 +111,19 @@ describe("completing the check", () => {
   });
 
   test.each([
+    ["success", "1 of 2: rejected"],
+    ["failure", "judge's fault"],
+  ])(
+    "a good proof beside a bad one is shown as accepted only if recorded: publish ends in %s",
+    async (publish, title) => {
+      await open({ ...changes.proof(), ...changes.sixtyErrors });
+      for (const run of repo.runs) await finish(run, { publish });
+      expect(repo.runs).toHaveLength(publish === "success" ? 1 : 2);
+      expect(repo.checks).toMatchObject([{ conclusion: "failure", output: { title: expect.stringContaining(title) } }]);
+    },
+  );
+
+  test.each([
     ["cancelled", (run) => repo.endRun(run, "cancelled"), "run-failed"],
     ["crashed twice", (run) => repo.endRun(run, "failure"), "run-failed", 2],
     ["deleted", () => repo.runs.pop() && host.sweep(), "run-failed"],

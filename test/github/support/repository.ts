@@ -118,8 +118,12 @@ export class HostedRepository {
     });
   }
 
-  endRun(run, conclusion, options = {}) {
-    Object.assign(run, { status: "completed", conclusion });
+  endRun(run, conclusion, { publish = "success", ...options } = {}) {
+    const jobs = [
+      { name: "judge", conclusion },
+      { name: "publish", conclusion: publish },
+    ];
+    Object.assign(run, { status: "completed", conclusion, jobs });
     return this.send("workflow_run", "completed", { workflow_run: run }, options);
   }
 

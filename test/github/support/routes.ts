@@ -153,6 +153,7 @@ export const routes = [
   [/^POST \/actions\/workflows\/(.+)\/dispatches$/, "actions:write", dispatch],
   [/^GET \/actions\/workflows\/(.+)\/runs$/, "actions:read", listRuns],
   [/^GET \/actions\/runs\/(\d+)$/, "actions:read", ({ repo }, id) => ({ data: byId(repo.runs, id) })],
+  [/^GET \/actions\/runs\/(\d+)\/jobs$/, "actions:read", (context, id) => page(context, byId(context.repo.runs, id).jobs, "jobs")],
   [/^POST \/actions\/runs\/(\d+)\/rerun$/, "actions:write", rerun],
   [/^GET \/actions\/runs\/(\d+)\/artifacts$/, "actions:read", listArtifacts],
   [/^GET \/actions\/artifacts\/(\d+)\/zip$/, "actions:read", ({ repo }, id) => ({ headers: { "content-type": "application/zip" }, data: zipSync({ "result.json": Buffer.from(byId(repo.runs, id).result) }) })],
