@@ -49,8 +49,21 @@ export function gravestStatus(verdicts: Verdict[]): Status | undefined {
   return byGravity.find((status) => verdicts.some((verdict) => verdict.status === status));
 }
 
+/** These pass without being proofs, and must not read like one. */
+const noticeWording = new Map([
+  ["sealed", "sealed (no proof was judged)"],
+  ["run-scored", "scored as a model's run"],
+  ["no-run", "holds no run to judge"],
+]);
+
+function wordingOf({ status, findings }: Verdict): string {
+  const special = status === "accepted" ? noticeWording.get(findings[0]?.code ?? "") : undefined;
+  return special ?? statusWording[status];
+}
+
 /** Titles are shown beside the pull request, so they hold our own words only. */
-function titleOf(verdicts: Verdict[], status: Status): string {
+function titleOf(verdicts: Verdict[], gravest: Verdict): string {
+  const { status } = gravest;
   const count = verdicts.filter((verdict) => verdict.status === status).length;
   const [only] = verdicts.length === 1 ? verdicts : [];
   const subject = only
@@ -59,7 +72,7 @@ function titleOf(verdicts: Verdict[], status: Status): string {
       : "This"
     : `${count} of ${verdicts.length}:`;
   const where = only && status === "rejected" ? `at the ${only.stage} stage` : "";
-  const title = [subject, statusWording[status], where].filter(Boolean).join(" ");
+  const title = [subject, wordingOf(gravest), where].filter(Boolean).join(" ");
   return title.charAt(0).toUpperCase() + title.slice(1);
 }
 
@@ -83,14 +96,14 @@ function stageTable({ status, stage: last, timings = [] }: Verdict): string {
 }
 
 function sectionOf(verdict: Verdict): string {
-  const { problem, claim, status, axioms, checkers, established } = verdict;
+  const { problem, claim, axioms, checkers, established } = verdict;
   const subject = [code(problem) || "This pull request", claim === "disproof" ? "(disproof)" : ""].filter(Boolean);
   const facts = [
     established ? `- Established: ${code(established)}` : "",
     checkers.length > 0 ? `- Axioms used: ${names(axioms) || "none"}\n- Checked by: ${names(checkers)}` : "",
     ...nextSteps(verdict).map((step) => `- Next: ${step}`),
   ];
-  const heading = `### ${subject.join(" ")} ${statusWording[status]}`;
+  const heading = `### ${subject.join(" ")} ${wordingOf(verdict)}`;
   return [heading, stageTable(verdict), facts.filter(Boolean).join("\n")].filter(Boolean).join("\n\n");
 }
 
@@ -123,12 +136,12 @@ function findingBlock({ code: name, message, path, line, column }: Finding): str
 }
 
 export function checkReport(reported: Reported): CheckReport {
-  const status = gravestStatus(reported.verdicts);
-  if (status === undefined) {
+  const verdicts = reported.verdicts.toSorted((a, b) => byGravity.indexOf(a.status) - byGravity.indexOf(b.status));
+  const [gravest] = verdicts;
+  if (gravest === undefined) {
     const summary = "This pull request changes no proof, problem or pin, so there is nothing to judge.";
     return { conclusion: "success", title: "Nothing to judge", summary, annotations: [] };
   }
-  const verdicts = reported.verdicts.toSorted((a, b) => byGravity.indexOf(a.status) - byGravity.indexOf(b.status));
   const annotations = annotationsOf(verdicts);
   const unshown =
     annotations.length > maxAnnotations ? [`Only the first ${maxAnnotations} findings are annotated.`] : [];
@@ -142,8 +155,8 @@ export function checkReport(reported: Reported): CheckReport {
   );
   const findings = verdicts.flatMap((verdict) => verdict.findings.map(findingBlock));
   return {
-    conclusion: conclusions[status],
-    title: titleOf(verdicts, status),
+    conclusion: conclusions[gravest.status],
+    title: titleOf(verdicts, gravest),
     summary: `${sections}\n\n${footer}`,
     text: withinBytes(findings, maxFieldBytes, rest("findings")) || undefined,
     annotations: annotations.slice(0, maxAnnotations),

@@ -21,6 +21,12 @@ const reportOf = (verdicts) =>
   checkReport({ verdicts, base, head, author: "solver-a", cloneUrl: "https://example.invalid/a/b" });
 
 describe("the check run", () => {
+  test.each(["sealed", "run-scored", "no-run"])("with the notice %s does not read like an accepted proof", (code) => {
+    const findings = [{ code, message: "Noted.", notice: true }];
+    const { conclusion, title, summary } = reportOf([verdictOf("accepted", { stage: "gate", findings })]);
+    expect([conclusion, /accepted/i.test(title + summary)]).toEqual(["success", false]);
+  });
+
   test.each([
     [[], "success"],
     [["accepted"], "success"],
