@@ -1,7 +1,9 @@
 import * as z from "zod";
+import { invalid } from "../judge/rules/verdict.ts";
 import { listProblemIds, loadProblem, loadSettings, workingTree } from "../lib/catalog/repository.ts";
 import { readRecords } from "../lib/credit/records.ts";
 import { sealSchema, sealsFolder } from "../lib/credit/seal.ts";
+import { holdoutPath } from "../lib/evaluation/holdout/manifest.ts";
 import { runSchema, runsFolder, transcriptPath, transcriptsFolder } from "../lib/evaluation/runs.ts";
 import { Git } from "../lib/git.ts";
 import { readLedger } from "../lib/ledger/ledger.ts";
@@ -48,6 +50,10 @@ async function* allFiles(git: Git, site: Site): AsyncGenerator<SiteFile> {
 /** The same problems, ledger and options give the same bytes. Throws a `Refusal` that names any file it cannot read. */
 export async function buildSite({ repo, out, repository, branch, siteUrl }: SiteOptions): Promise<SiteSummary> {
   const [git, tree, ids] = [new Git(repo), workingTree(repo), listProblemIds(repo)];
+  // GitHub Pages serves even a private repository's site to everyone.
+  if ((await tree.read(holdoutPath)) !== undefined) {
+    throw invalid("private-set", "This is a holdout, and a site would show its problems. Use `holdout publish`.");
+  }
   // A wrong folder must not replace the site with an empty one.
   if (ids.length === 0) await loadSettings(tree);
   const [hosting, problems, receipts, seals, runs] = await Promise.all([

@@ -127,3 +127,9 @@ test("the customer's bundle replays on its own, and holds no reference proof", a
   const { code, lines } = await proofgate(["replay", run.lines[0].transcript, "--json"], { cwd: unpacked });
   expect([code, outcomes(lines)]).toEqual([0, ["accepted"]]);
 });
+
+test("a holdout has no site of its own", async () => {
+  const site = scratchFolder();
+  const { code, lines } = await holdout.run(["scoreboard", "--out", site]);
+  expect([code, outcomes(lines), contentOf(site)]).toEqual([2, ["invalid private-set"], ""]);
+});
