@@ -3,6 +3,8 @@
  * A mistake here can hide a likeness; it has no bearing on any verdict.
  */
 
+import { commentEnd } from "../../judge/rules/comments.ts";
+
 export interface Word {
   text: string;
   line: number;
@@ -26,18 +28,6 @@ const sameMeaning = new Map(
   Object.entries({ "↦": "=>", λ: "fun", "<-": "←", "->": "→", "<=": "≤", ">=": "≥", ".": "·", lemma: "theorem" }),
 );
 
-/** Where the block comment that opens at `start` ends. Lean skips the character that follows the opening. */
-function commentEnd(text: string, start: number): number | undefined {
-  const marks = /\/-|-\//g;
-  marks.lastIndex = start + 3;
-  let depth = 1;
-  for (let mark = marks.exec(text); mark; mark = marks.exec(text)) {
-    depth += mark[0] === "/-" ? 1 : -1;
-    if (depth === 0) return marks.lastIndex;
-  }
-  return undefined;
-}
-
 export function wordsOf(text: string): Word[] {
   const words: Word[] = [];
   let [line, lineStart, commentsClose] = [1, 0, true];
@@ -51,7 +41,8 @@ export function wordsOf(text: string): Word[] {
       const end = text.indexOf("\n", index);
       wordPattern.lastIndex = end < 0 ? text.length : end;
     } else if (found === "/-" && commentsClose) {
-      const end = commentEnd(text, index);
+      // Lean skips the character that follows the opening.
+      const end = commentEnd(text, index + 3);
       commentsClose = end !== undefined;
       wordPattern.lastIndex = end ?? index + 2;
       line += text.slice(index, wordPattern.lastIndex).split("\n").length - 1;

@@ -62,6 +62,9 @@ describe("the proof in a reply", () => {
     ["revert h\n  our_tactic", "revert h\nour_tactic"],
     ["cases h with\n  | a => simp\n  omega", "cases h with\n| a => simp\nomega"],
     ["exact lemma_one\n  first_argument", "exact lemma_one\n  first_argument"],
+    ["exact foo\n  a fun x => by\n  simp\n  omega", "exact foo\n  a fun x => by\n  simp\n  omega"],
+    ["have := abs_nonneg |x|\n  linarith", "have := abs_nonneg |x|\nlinarith"],
+    ["rintro x -\n  simp", "rintro x -\nsimp"],
     ["· intro h\n  exact h", "· intro h\n  exact h"],
   ])("has the layout that was meant by %j", (reply, meant) => expect(shape(bodyOf(reply))).toBe(meant));
 

@@ -2,7 +2,12 @@ import { type CodeLine, codeLines, commandStart, maskOf, proseStart, tacticStart
 
 const continuation = /^(?:\||<;>|(?:termination_by|decreasing_by|where)\b)/;
 const expectsMore =
-  /(?:\b(?:by|with|do|from|at|in|all_goals|any_goals|repeat|try|first|exact|calc)|[^\p{L}\p{N}_)\]}⟩'!?*⊢])$/u;
+  /(?:\b(?:by|with|do|from|at|in|all_goals|any_goals|repeat|try|first|exact|calc)|[^\p{L}\p{N}_)\]}⟩'!?*⊢›‖⌋⌉⊤⊥∞∅†])$/u;
+/** After these a tactic on the next line is a part of this one. */
+const opensTactics =
+  /(?:(?<![\p{L}\p{N}_.])(?:by|with|do|in|all_goals|any_goals|repeat'?|try|first|focus|then|else)|=>|<;>|·|(?:^| )[.|])$/u;
+const termOrTactic =
+  /^(?:by|have|haveI|let|letI|show|suffices|calc|match|open|set_option|rfl|trivial|sorry|[·.])(?!\w)/;
 const termStart = /^(?:⟨|λ|fun\b|@|\p{Lu}\w*\.\w)/u;
 
 /** The lines of the proof that opens `mask`: those before the next command, or before the prose resumes. */
@@ -33,11 +38,21 @@ function proofLines(mask: string, margin: number): CodeLine[] {
 
 /** An unknown word may start a tactic, unless it could be one more argument of the line before. */
 function isNextTactic({ code }: CodeLine, previous: CodeLine): boolean {
-  if (expectsMore.test(previous.code)) return false;
+  const isOpen = expectsMore.test(previous.code);
+  if (tacticStart.test(code)) return !(termOrTactic.test(code) ? isOpen : opensTactics.test(previous.code));
   const takesArguments = /\b(?:exact|apply|refine|using|from|show|use|exists|specialize)\b|:/.test(previous.code);
-  return (
-    tacticStart.test(code) || (!takesArguments && /^(?!(?:at|using|with|only|generalizing|else)\b)[a-z]\w\w/.test(code))
-  );
+  return !isOpen && !takesArguments && /^(?!(?:at|using|with|only|generalizing|else)\b)[a-z]\w\w/.test(code);
+}
+
+/** Whether the lines at this column follow the first tactic, where they could also be a part of it. */
+function holdsTactics(lines: CodeLine[], column: number): boolean {
+  for (const [index, line] of lines.entries()) {
+    const previous = lines[index - 1];
+    if (!previous || line.depth > 0 || line.indent !== column || continuation.test(line.code)) continue;
+    if (isNextTactic(line, previous)) return true;
+    if (expectsMore.test(previous.code)) return false;
+  }
+  return false;
 }
 
 /** The column for the first tactic. It has none of its own after `by`, nor in a reply that was trimmed. */
@@ -46,10 +61,10 @@ function firstColumn([first, ...rest]: [CodeLine, ...CodeLine[]], afterBy: boole
     ({ depth, code }) => depth === 0 && !/^(?:termination_by|decreasing_by|where)\b/.test(code),
   );
   const least = outer.reduce((column, { indent }) => Math.min(column, indent), Number.POSITIVE_INFINITY);
-  const sibling = outer.find(({ indent, code }) => indent === least && !code.startsWith("|"));
-  if (!sibling || !isNextTactic(sibling, rest[rest.indexOf(sibling) - 1] ?? first)) return first.indent;
+  if (!holdsTactics([first, ...rest], least)) return first.indent;
   if (least < first.indent) return afterBy ? least : first.indent;
-  const linesUpWithin = tacticStart.test(first.code.slice(least - first.indent)) || /^(?:·|\. )/.test(first.code);
+  const within = first.code.slice(least - first.indent - 1);
+  const linesUpWithin = (within.startsWith(" ") && tacticStart.test(within.slice(1))) || /^(?:·|\. )/.test(first.code);
   return !afterBy && first.indent <= 1 && !linesUpWithin ? least : first.indent;
 }
 

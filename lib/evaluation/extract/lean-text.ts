@@ -1,5 +1,7 @@
 /** Guesses at the shape of Lean text. A wrong guess can only spoil a proof: Lean reads whatever comes of it. */
 
+import { commentEnd } from "../../../judge/rules/comments.ts";
+
 const wordEnd = String.raw`(?![\p{L}\p{N}_.'])`;
 
 function startsWithWord(words: string, orElse: string): RegExp {
@@ -19,8 +21,12 @@ export const tacticStart = startsWithWord(
   trivial have obtain let show suffices calc cases rcases induction constructor exists use left right unfold subst ext
   funext congr assumption contradiction exfalso split by_cases by_contra specialize first repeat try all_goals match
   norm_num linarith nlinarith positivity ring ring_nf field_simp aesop tauto classical native_decide sorry
-  revert replace change conv case next focus ext1 generalize rename_i symm infer_instance fun_induction fun_cases`,
-  "·|[.] ",
+  revert replace change conv case next focus ext1 generalize rename_i symm infer_instance fun_induction fun_cases
+  norm_cast push_cast exact_mod_cast assumption_mod_cast any_goals rotate_left rotate_right clear haveI letI lia erw
+  and_intros false_or_by_contra injection subst_vars ac_rfl solve_by_elim apply_rules nofun bv_omega bv_decide simp_arith
+  push_neg contrapose gcongr interval_cases fin_cases linear_combination nth_rewrite nth_rw split_ifs wlog zify qify
+  conv_lhs conv_rhs filter_upwards fun_prop abel repeat' cases' induction' refine'`,
+  String.raw`·|[.] |(?:open|set_option) .* in\b`,
 );
 
 export const proseStart = /^(?:\p{Lu}[\p{Ll}'’]*(?:[,:!.]?(?: |$))|Q\.?E\.?D|\*\*|#+ |```|~~~|<\/|∎)/u;
@@ -30,17 +36,6 @@ const closers = ")]}⟩⦄⟧";
 
 export function depthChange(character: string): number {
   return openers.includes(character) ? 1 : closers.includes(character) ? -1 : 0;
-}
-
-function endOfComment(text: string, from: number): number {
-  const marks = /\/-|-\//g;
-  marks.lastIndex = from;
-  for (let depth = 1; depth > 0; ) {
-    const mark = marks.exec(text);
-    if (!mark) return text.length;
-    depth += mark[0] === "/-" ? 1 : -1;
-  }
-  return marks.lastIndex;
 }
 
 function endOfString(text: string, from: number, hashes: string | undefined): number {
@@ -56,7 +51,7 @@ export function maskOf(text: string): string {
   let [mask, position] = ["", 0];
   for (let start = starts.exec(text); start; start = starts.exec(text)) {
     const [token, hashes] = start;
-    if (token.startsWith("/-")) starts.lastIndex = endOfComment(text, starts.lastIndex);
+    if (token.startsWith("/-")) starts.lastIndex = commentEnd(text, starts.lastIndex) ?? text.length;
     else if (/^r?#*"$/.test(token)) starts.lastIndex = endOfString(text, starts.lastIndex, hashes);
     const hidden = text.slice(start.index, starts.lastIndex);
     const cover = /^[-/]/.test(token)
