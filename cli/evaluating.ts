@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { validate } from "../judge/rules/json.ts";
 import { exitCode, fault, invalid, type Verdict } from "../judge/rules/verdict.ts";
-import { listProblemIds, loadPolicy, workingTree } from "../lib/catalog/repository.ts";
+import { listProblemIds, workingTree } from "../lib/catalog/repository.ts";
 import { loadCanaries } from "../lib/evaluation/canary.ts";
 import { Evaluation } from "../lib/evaluation/evaluation.ts";
 import { holdoutPath } from "../lib/evaluation/holdout/manifest.ts";
@@ -52,9 +52,7 @@ export async function evaluate(
   const claimed = claimsOf(options);
   const [tree, tally, folder] = [workingTree(repo), new Tally(), new RunFolder(options.out)];
   let [done, exit] = [0, 0];
-  // What goes on the ledger needs every check that a pull request would get.
-  const comparator = options.comparator || (record !== undefined && (await loadPolicy(tree)).comparator === "required");
-  const report = await withJudge({ ...options, comparator }, async (batch, judge) => {
+  const report = await withJudge(options, async (batch, judge) => {
     folder.create();
     const keep = (transcript: Transcript): Shown => {
       // The faults that stopping causes must not replace the transcripts of an earlier pass.

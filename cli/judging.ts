@@ -1,6 +1,7 @@
 import type { Command } from "commander";
 import type { Judge } from "../judge/run/judge.ts";
 import { Journal, parseShard, type Shard } from "../lib/batch.ts";
+import { loadPolicy, workingTree } from "../lib/catalog/repository.ts";
 import { openJudge } from "../lib/open-judge.ts";
 import { type CommonOptions, interruption, positiveInteger } from "./options.ts";
 import { printProgress } from "./output.ts";
@@ -11,6 +12,8 @@ export interface BatchOptions extends CommonOptions {
   workers?: number;
   shard?: Shard;
   journal?: string;
+  /** Set if the results go on the ledger. */
+  record?: boolean | string;
 }
 
 /** The options of every command that judges many attempts. */
@@ -27,9 +30,11 @@ export async function withJudge<T>(
   options: BatchOptions,
   work: (batch: Pick<Judge, "judge">, judge: Judge) => Promise<T>,
 ): Promise<T> {
-  const { repo, comparator, sandbox, workers, journal } = options;
+  const { repo, comparator, sandbox, workers, journal, record } = options;
+  // What goes on the ledger needs every check that a pull request would get.
+  const confirm = comparator || (Boolean(record) && (await loadPolicy(workingTree(repo))).comparator === "required");
   const judge = await openJudge(repo, {
-    confirm: comparator,
+    confirm,
     sandbox,
     workers,
     progress: printProgress,

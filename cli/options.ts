@@ -29,3 +29,9 @@ export function interruption(): AbortSignal {
 export function idOf(argument: string): string {
   return /^(?:\.[\\/])?problems[\\/]([^\\/]+)/.exec(argument)?.[1] ?? argument;
 }
+
+/** The problems that the arguments name, each once. */
+export function namedIds(args: string[], { all }: { all?: boolean } = {}): string[] {
+  if (all && args.length > 0) throw invalid("usage", "Give problem ids or --all, not both.");
+  return [...new Set(args.map(idOf))];
+}

@@ -77,7 +77,20 @@ jobs:
           persist-credentials: false
       - &install
         name: Install
-        run: npm ci && npm run build && node dist/cli.js setup
+        run: |
+          # A problem repository holds no source of the command, and uses the one that the runner has.
+          if [[ -f judge/lean/Judge.lean ]]; then
+            npm ci
+            npm run build
+            mkdir -p "$RUNNER_TEMP/bin"
+            chmod +x dist/cli.js
+            ln -sf "$PWD/dist/cli.js" "$RUNNER_TEMP/bin/proofgate"
+            echo "$RUNNER_TEMP/bin" >> "$GITHUB_PATH"
+            node dist/cli.js setup
+          elif ! command -v proofgate; then
+            echo "::error::Install proofgate on this runner, and have it on the runner's PATH."
+            exit 3
+          fi
       - &judge
         name: Judge
         run: |
@@ -90,7 +103,7 @@ jobs:
           fi
           if [[ "$COMPARATOR" == true ]]; then args+=(--comparator); fi
           code=0
-          node dist/cli.js "${args[@]}" --json --journal "$out/journal.jsonl" ${SHARD:+--shard "$SHARD"} \
+          proofgate "${args[@]}" --json --journal "$out/journal.jsonl" ${SHARD:+--shard "$SHARD"} \
             > "$out/verdicts.jsonl" || code=$?
           # A shard fails only on our own fault. The verdicts are the last job's to report.
           if [[ -n "${SHARD:-}" && "$code" -lt 3 ]]; then exit 0; fi

@@ -16,7 +16,7 @@ import { referenceDigest } from "../../lib/catalog/reference.ts";
 import { listProblemIds, workingTree } from "../../lib/catalog/repository.ts";
 import { writeProblemFile } from "../../lib/catalog/write.ts";
 import { type BatchOptions, withJudge } from "../judging.ts";
-import { idOf, optionsOf, positiveInteger } from "../options.ts";
+import { namedIds, optionsOf, positiveInteger } from "../options.ts";
 import { inOrder, printVerdict } from "../output.ts";
 
 interface AdmitOptions extends BatchOptions {
@@ -44,14 +44,14 @@ async function admitWithReference(
   return verdict;
 }
 
-async function admit(named: string[], options: AdmitOptions): Promise<void> {
+async function admit(args: string[], options: AdmitOptions): Promise<void> {
   const { repo, reference, battery, json } = options;
-  if (options.all && named.length > 0) throw invalid("usage", "Give problem ids or --all, not both.");
+  const named = namedIds(args, options);
   if (reference !== undefined && named.length !== 1)
     throw invalid("usage", "--reference needs exactly one problem id.");
   const tree = workingTree(repo);
   const present = listProblemIds(repo);
-  const ids = named.length > 0 ? [...new Set(named.map(idOf))] : present;
+  const ids = named.length > 0 ? named : present;
   const problems = await loadProblems(tree, [...new Set([...present, ...ids])]);
   const folders = foldersByKey(present);
   const verdicts: Verdict[] = [];

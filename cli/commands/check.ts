@@ -7,7 +7,7 @@ import { takeShard } from "../../lib/batch.ts";
 import { type ClaimFile, claimFilesOf, isUntouched, outsideFile } from "../../lib/catalog/local-attempts.ts";
 import { listProblemIds, loadProblem, workingTree } from "../../lib/catalog/repository.ts";
 import { type BatchOptions, withBatchOptions, withJudge } from "../judging.ts";
-import { idOf, optionsOf } from "../options.ts";
+import { namedIds, optionsOf } from "../options.ts";
 import { inOrder, printVerdict } from "../output.ts";
 
 interface CheckOptions extends BatchOptions {
@@ -47,13 +47,13 @@ async function checkProblem(
   }
 }
 
-async function check(named: string[], options: CheckOptions): Promise<void> {
-  if (options.all && named.length > 0) throw invalid("usage", "Give problem ids or --all, not both.");
+async function check(args: string[], options: CheckOptions): Promise<void> {
+  const named = namedIds(args, options);
   if (options.proof !== undefined && named.length !== 1)
     throw invalid("usage", "--proof needs exactly one problem id.");
   const verdicts: Verdict[] = [];
   await withJudge(options, async (judge) => {
-    const ids = takeShard(named.length > 0 ? named.map(idOf) : listProblemIds(options.repo), (id) => id, options.shard);
+    const ids = takeShard(named.length > 0 ? named : listProblemIds(options.repo), (id) => id, options.shard);
     for await (const results of inOrder(
       ids.map((id) => checkProblem(judge, id, options, !options.all && named.length === 0)),
     )) {

@@ -5,15 +5,17 @@ import { exitCode, invalid, refusedVerdict } from "../../judge/rules/verdict.ts"
 import { type Shard, takeShard } from "../../lib/batch.ts";
 import { metadataOf } from "../../lib/catalog/metadata.ts";
 import { listProblemIds, loadProblem, workingTree } from "../../lib/catalog/repository.ts";
+import { withFolderLock } from "../../lib/evaluation/folder-lock.ts";
 import { promptFor } from "../../lib/evaluation/prompt.ts";
 import type { Endpoint } from "../../lib/evaluation/providers.ts";
 import { responsesName } from "../../lib/evaluation/report.ts";
 import { type ResponseLine, readResponses } from "../../lib/evaluation/responses.ts";
+import { copiedTo, responsesIn } from "../../lib/evaluation/responses-copy.ts";
 import { RunFolder } from "../../lib/evaluation/run-folder.ts";
 import { inert } from "../../lib/report/inert.ts";
 import { claimsOf, type EvaluationOptions, evaluate } from "../evaluating.ts";
 import { withBatchOptions } from "../judging.ts";
-import { type CommonOptions, interruption, optionsOf, positiveInteger } from "../options.ts";
+import { type CommonOptions, interruption, namedIds, optionsOf, positiveInteger } from "../options.ts";
 import { printJson, printProgress, printVerdict } from "../output.ts";
 
 interface RunOptions extends EvaluationOptions, Omit<Endpoint, "key"> {
@@ -27,7 +29,8 @@ interface RunOptions extends EvaluationOptions, Omit<Endpoint, "key"> {
 const maxSamplesInRun = 1_000_000;
 
 /** Of the named problems, or else of all that are not retracted. */
-async function promptsOf(repo: string, named: string[], shard?: Shard): Promise<Map<string, string>> {
+async function promptsOf(repo: string, args: string[], shard?: Shard): Promise<Map<string, string>> {
+  const named = namedIds(args);
   const ids = named.length > 0 ? named : listProblemIds(repo);
   if (ids.length === 0) throw invalid("unknown-problem", `There are no problems in ${repo}.`);
   const prompts = new Map<string, string>();
@@ -46,9 +49,13 @@ async function prompts(named: string[], { repo, json }: CommonOptions): Promise<
 }
 
 async function judge(options: EvaluationOptions & { responses: string }): Promise<void> {
-  const { responses, shard } = options;
+  const { responses, shard, out } = options;
   const lines = readResponses(responses);
-  if (!shard) return evaluate(lines, options);
+  if (!shard) {
+    const held = await responsesIn(out, responses);
+    if (held === "other") printProgress(`${join(out, responsesName)} is not ${responses}, and is left as it is.`);
+    return evaluate(held === "replaceable" ? copiedTo(out, lines) : lines, options);
+  }
   if (!statSync(responses).isFile())
     throw invalid("usage", "--shard reads the responses twice, so they must be a file.");
   const ids = new Set<string>();
@@ -70,13 +77,17 @@ function endpointOf(options: RunOptions): Endpoint {
 }
 
 async function run(named: string[], options: RunOptions): Promise<void> {
-  const { sampleReplies } = await import("../../lib/evaluation/sampling.ts");
-  const { samples, concurrency, timeout: seconds, json } = options;
   const endpoint = endpointOf(options);
   const prompts = await promptsOf(options.repo, named, options.shard);
-  if (prompts.size * samples > maxSamplesInRun)
+  if (prompts.size * options.samples > maxSamplesInRun)
     throw invalid("too-large", `A run may ask for ${maxSamplesInRun} samples.`);
-  const path = join(new RunFolder(options.out).create().path, responsesName);
+  await withFolderLock(new RunFolder(options.out).create().path, () => askAndJudge(endpoint, prompts, options));
+}
+
+async function askAndJudge(endpoint: Endpoint, prompts: Map<string, string>, options: RunOptions): Promise<void> {
+  const { sampleReplies } = await import("../../lib/evaluation/sampling.ts");
+  const { samples, concurrency, timeout: seconds, json } = options;
+  const path = join(options.out, responsesName);
   const request = { endpoint, prompts, samples, concurrency, seconds, path };
   const failures = await sampleReplies({ ...request, signal: interruption(), progress: printProgress });
   if (failures.length > 0) printProgress("Run the same command again to ask for the lost samples alone.");
@@ -101,7 +112,7 @@ function numberUpTo(most: number, pattern: RegExp): (text: string) => number {
 function withRunOptions(command: Command): Command {
   return withBatchOptions(command)
     .requiredOption("--model <name>", "the model's name")
-    .requiredOption("--out <dir>", "the folder for the transcripts and run.json")
+    .requiredOption("--out <dir>", "the folder for the transcripts, the replies and run.json")
     .option("--cutoff <date>", "the model's stated training cutoff, as YYYY-MM-DD or YYYY-MM")
     .option("--record <login>", "append the run to the ledger, in this name");
 }

@@ -1,15 +1,15 @@
 import type { Command } from "commander";
-import { exitCode, invalid, refusedVerdict, type Verdict } from "../../judge/rules/verdict.ts";
+import { exitCode, refusedVerdict, type Verdict } from "../../judge/rules/verdict.ts";
 import { takeShard } from "../../lib/batch.ts";
 import { History } from "../../lib/catalog/history.ts";
-import { loadPolicy, loadProblem, workingTree } from "../../lib/catalog/repository.ts";
+import { loadProblem, workingTree } from "../../lib/catalog/repository.ts";
 import { carriedReceipts, type Reverified, reverifyProblem } from "../../lib/catalog/reverification.ts";
 import { Git } from "../../lib/git.ts";
 import { appendToLedger } from "../../lib/ledger/ledger.ts";
 import { type Receipt, receiptEntry } from "../../lib/ledger/receipt.ts";
 import { inert } from "../../lib/report/inert.ts";
 import { type BatchOptions, withBatchOptions, withJudge } from "../judging.ts";
-import { idOf, optionsOf } from "../options.ts";
+import { namedIds, optionsOf } from "../options.ts";
 import { inOrder, printProgress, printVerdict } from "../output.ts";
 
 interface ReverifyOptions extends BatchOptions {
@@ -17,22 +17,16 @@ interface ReverifyOptions extends BatchOptions {
   record?: boolean;
 }
 
-async function reverify(named: string[], options: ReverifyOptions): Promise<void> {
+async function reverify(args: string[], options: ReverifyOptions): Promise<void> {
   const { repo, json, record } = options;
-  if (options.all && named.length > 0) throw invalid("usage", "Give problem ids or --all, not both.");
+  const named = namedIds(args, options);
   const [git, tree] = [new Git(repo), workingTree(repo)];
   const history = await History.read(git);
-  const ids = takeShard(
-    named.length > 0 ? [...new Set(named.map(idOf))] : history.settledIds(),
-    (id) => id,
-    options.shard,
-  );
-  // What goes on the ledger needs every check that a pull request would get.
-  const comparator = options.comparator || (record && (await loadPolicy(tree)).comparator === "required");
+  const ids = takeShard(named.length > 0 ? named : history.settledIds(), (id) => id, options.shard);
   const verdicts: Verdict[] = [];
   const carried: Receipt[] = [];
 
-  await withJudge({ ...options, comparator }, async (batch, judge) => {
+  await withJudge(options, async (batch, judge) => {
     const reverifyOne = async (id: string): Promise<(Verdict | Reverified)[]> => {
       const problem = await loadProblem(tree, id);
       if (record) carried.push(...(await carriedReceipts(judge, history, problem)));

@@ -1,8 +1,8 @@
 import { createReadStream, statSync } from "node:fs";
 import * as z from "zod";
 import { parseJson, validate } from "../../judge/rules/json.ts";
-import { decodeText, maxFileBytes, tooLarge } from "../../judge/rules/text.ts";
 import { asRefusal, fault, invalid, type Refusal } from "../../judge/rules/verdict.ts";
+import { type Chunks, linesOf } from "../lines.ts";
 
 const tokens = z.int().min(0);
 export const usageSchema = z.object({ input: tokens, output: tokens });
@@ -63,47 +63,10 @@ function parseLine(line: string, place: string): ResponseLine {
   }
 }
 
-/** Yields the size alone of a line that is too long, without holding it. */
-async function* byteLines(
-  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-): AsyncGenerator<Uint8Array | number> {
-  let [parts, size]: [Uint8Array[], number] = [[], 0];
-  const take = (): Uint8Array | number => {
-    const line = size > maxFileBytes ? size : Buffer.concat(parts);
-    [parts, size] = [[], 0];
-    return line;
-  };
-  for await (const chunk of chunks) {
-    for (let start = 0; start < chunk.length; ) {
-      const end = chunk.indexOf(0x0a, start);
-      const part = chunk.subarray(start, end < 0 ? undefined : end);
-      size += part.length;
-      if (size <= maxFileBytes) parts.push(part);
-      if (end < 0) break;
-      yield take();
-      start = end + 1;
-    }
-  }
-  if (size > 0) yield take();
-}
-
-/** Blank lines are skipped. `name` is the file's name in messages. */
-export async function* parseResponses(
-  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
-  name: string,
-): AsyncGenerator<ResponseLine> {
-  let number = 0;
-  for await (const bytes of byteLines(chunks)) {
-    const place = `${name}, line ${++number},`;
-    let lines: string[];
-    try {
-      if (typeof bytes === "number") throw tooLarge(place, bytes);
-      lines = decodeText(bytes, place).split("\n");
-    } catch (error) {
-      yield { id: "", refusal: asRefusal(error) };
-      continue;
-    }
-    for (const line of lines) if (line.trim() !== "") yield parseLine(line.trim(), place);
+/** Blank lines are skipped. `file` is the file's name in messages. */
+export async function* parseResponses(chunks: Chunks, file: string): AsyncGenerator<ResponseLine> {
+  for await (const { name, text, refusal } of linesOf(chunks, (number) => `${file}, line ${number},`)) {
+    yield refusal ? { id: "", refusal } : parseLine(text, name);
   }
 }
 

@@ -5,6 +5,7 @@ import { digestOf } from "../../judge/rules/digest.ts";
 import { asRefusal, fault, invalid } from "../../judge/rules/verdict.ts";
 import { type Ask, connect, type Endpoint } from "./providers.ts";
 import { providerFault, type Reply, type ResponseLine, readResponses, replySchema } from "./responses.ts";
+import { isCopy } from "./responses-copy.ts";
 
 export interface SamplingRequest {
   endpoint: Endpoint;
@@ -40,6 +41,8 @@ async function resume({ endpoint, prompts, path }: SamplingRequest): Promise<Map
   const refuse = (cause: string): never => {
     throw invalid("other-run", `${path} ${cause}. Give another --out.`, { path });
   };
+  // A later `eval judge` may replace it, and new replies would go with it.
+  if (await isCopy(path)) refuse("is a copy that `eval judge` made");
   let damaged = false;
   for await (const { id, reply } of readResponses(path)) {
     if (damaged) refuse("is damaged, or was not written by `eval run`");

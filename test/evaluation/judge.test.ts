@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { cpSync, readdirSync, readFileSync, symlinkSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { parse } from "yaml";
-import { problemOf, root, scratchFolder, solved, TestRepo, toolchain } from "../support/repo.ts";
+import { cliPath, problemOf, root, scratchFolder, solved, TestRepo, toolchain } from "../support/repo.ts";
 import { fence, honestReplies, jsonLines, judgeReplies, outcomes, readJson, swap } from "./replies.ts";
 
 const sum = problemOf("sum", "theorem sum (n : Nat) : 0 + n = n", {
@@ -54,6 +54,12 @@ test("Lean accepts the proof out of every form of reply", async () => {
       fence(`${head} :=\n  match n with\n  | 0 => rfl\n  | _ + 1 => by\n    omega`),
       "have h : 0 + n = n := by\n    omega\n  exact h",
       "have h : 0 + n = n := by\n  omega\nexact h",
+      "have h := Nat.zero_add n\n  norm_cast",
+      "have h := Nat.zero_add n\n  skip\n  exact h",
+      "have h : 0 + n = n := Nat.zero_add ..\n  exact h",
+      "have h := Nat.zero_add n\n  open Nat in exact h",
+      "induction n;\n  omega\n  omega",
+      " rcases n with _ | n\n  all_goals omega",
       "-- It's arithmetic (\nomega -- done",
     ].map((response) => ({ id: "sum", response })),
     { id: "swap", response: fence("theorem swap (p q : Prop) : p ∧ q → q ∧ p\n  | ⟨a, b⟩ => ⟨b, a⟩") },
@@ -149,17 +155,20 @@ test("a provider's or the judge's fault is reported and not scored", async () =>
   expect([code, readJson(join(out, "run.json")).totals]).toMatchObject([3, { unscored: 1, scores: [] }]);
 });
 
-test("the batch workflow's shards share the lines, and its last job judges nothing again", () => {
+test("in a problem repository the batch workflow's shards share the lines, and its last job judges nothing again", () => {
   const { jobs } = parse(readFileSync(join(root, ".github/workflows/batch.yml"), "utf8"));
   const lines = ["sum", "untrue", "sum", "canary"].map((id) => ({ id, response: "first | omega | trivial" }));
   repo.write({ "my replies.jsonl": jsonLines(lines) });
-  symlinkSync(join(root, "dist"), join(repo.path, "dist"));
+  const bin = scratchFolder();
+  writeFileSync(join(bin, "proofgate"), `#!/bin/sh\nexec "${process.execPath}" "${cliPath}" "$@"\n`, { mode: 0o755 });
   const runJob = ({ steps }, temp, env) => {
-    const { status } = spawnSync("bash", ["-e", "-c", steps.find(({ name }) => name === "Judge").run], {
+    const script = steps.flatMap(({ run }) => run ?? []).join("\n");
+    const { status } = spawnSync("bash", ["-e", "-c", script], {
       cwd: repo.path,
       env: {
         ...process.env,
         ...env,
+        PATH: `${bin}:${process.env.PATH}`,
         RUNNER_TEMP: temp,
         COMMAND: "eval judge",
         RESPONSES: "my replies.jsonl",

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { modelRows, runSchema, runsFolder } from "../../lib/evaluation/runs.ts";
@@ -73,4 +73,24 @@ test("a maintainer records a run of their own, unless a line could not be judged
   expect(modelRows(await runsOf(repo), problems)).toMatchObject([
     { author: "maintainer", periods: { undated: { accepted: 1 } } },
   ]);
+});
+
+test("`eval judge` leaves the two files of a pull request, and replaces only its own copy of the replies", async () => {
+  const repo = new TestRepo(problems);
+  const [out, elsewhere] = [scratchFolder(), join(scratchFolder(), "replies.jsonl")];
+  const read = (name) => readFileSync(join(out, name), "utf8");
+  const judge = (lines) => {
+    writeFileSync(elsewhere, jsonLines(lines.map((line) => ({ ...line, api_key: "dummy-key" }))));
+    return repo.run(["eval", "judge", "--responses", elsewhere, "--model", "model-a", "--out", out]);
+  };
+  await judge(replies.slice(1));
+  await judge(replies);
+  const files = ["run.json", "responses.jsonl"].map((name) => [`runs/mine/${name}`, read(name)]);
+  const { lines } = await repo.pr(repo.branch(Object.fromEntries(files)));
+  expect(lines[0].findings[0].message).toContain("Attempts: 4. Accepted: 1");
+  expect(read("responses.jsonl")).not.toContain("dummy-key");
+
+  writeFileSync(join(out, "responses.jsonl"), jsonLines(replies));
+  expect((await judge(replies.slice(3))).stderr).toContain("is left as it is");
+  expect(read("responses.jsonl")).toBe(jsonLines(replies));
 });

@@ -1,6 +1,6 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { appendFileSync, readdirSync } from "node:fs";
+import { appendFileSync, readdirSync, utimesSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { describe, expect, onTestFinished, test } from "vitest";
@@ -105,4 +105,21 @@ test("a silent server runs into the time limit, and bad options cost nothing", a
   expect(server.requests).toEqual([]);
   const { code, lines } = await run("a", "--timeout", "1", "--no-judge");
   expect([code, lines[0].findings[0].message]).toEqual([3, "The provider gave no reply: it took over 1 s"]);
+});
+
+test("of two runs on one folder only one asks, and the next goes on from it", async () => {
+  let release;
+  const held = new Promise((resolve) => (release = () => resolve(proof)));
+  const { server, out, run } = await setUp(() => held);
+  const runs = [1, 2].map(() => run("--no-judge"));
+  expect(outcomes((await Promise.race(runs)).lines)).toEqual(["invalid run-in-progress"]);
+  release();
+  expect((await Promise.all(runs)).map(({ code }) => code).sort()).toEqual([0, 2]);
+
+  const remote = join(out, ".lock-1-another-machine");
+  writeFileSync(remote, "");
+  expect(outcomes((await run("--no-judge")).lines)).toEqual(["invalid run-in-progress"]);
+  utimesSync(remote, 0, 0);
+  expect([(await run("--no-judge")).code, server.requests.length]).toEqual([0, 2]);
+  expect(readdirSync(out).sort()).toEqual(["responses.jsonl", "transcripts"]);
 });
