@@ -139,3 +139,9 @@ describe("completing the check", () => {
     });
   });
 });
+
+test.each(["seal", "run"])("no review is looked up or waited for on a %s", async (kind) => {
+  const pull = await open(changes[kind]);
+  await finish();
+  expect([repo.outcomes(pull), github.calls.filter((call) => call.endsWith("/reviews"))]).toEqual([["success"], []]);
+});
