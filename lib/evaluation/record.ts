@@ -12,11 +12,13 @@ export function runEntry(run: Run): LedgerEntry {
 /** The ledger's entries for a run on public problems. The same run recorded twice is one. */
 export function publicEntries(
   report: Report,
-  { author, time, pull }: Omit<Origin, "head">,
+  { author, time, pull, head }: Omit<Origin, "head"> & { head?: string },
   transcriptOf: (attempt: ListedAttempt) => Transcript,
 ): LedgerEntry[] {
   const { model, cutoff, pins } = report;
-  const id = digestOf([model, cutoff ?? null, report.results, author.id ?? author.login.toLowerCase(), pull ?? null]);
+  // A push that goes back to earlier replies is a new entry, so that it stands for its pull request.
+  const source = pull ? [pull, head ?? null] : null;
+  const id = digestOf([model, cutoff ?? null, report.results, author.id ?? author.login.toLowerCase(), source]);
   const results = report.results.map((result) => ({
     ...result,
     attempts: result.attempts.map(({ status, transcript }) => ({ status, transcript })),

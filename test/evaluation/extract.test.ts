@@ -109,6 +109,7 @@ describe("a bounded answer", () => {
     [`<think>Maybe 3.</think>\n${fence("4", "json")}\nor rather\n${fence(big, "json")}`, big],
     [`${fence("print(min(range(9)))", "python")}\nSo the answer is **-17**.`, "-17"],
     ["Thus $\\boxed{17}$ is least, as 16 fails.", "17"],
+    ["So $\\boxed{x = −17}$", "-17"],
     ["Answer: none", '"none"'],
     ['{"answer": 17}', "17"],
     [`${fence("17", "json")}\nWe used\n${fence('{"kind": "minimum"}', "json")}`, "17"],

@@ -3,7 +3,8 @@ import { join } from "node:path";
 import { expect, test } from "vitest";
 import { modelRows, runSchema, runsFolder } from "../../lib/evaluation/runs.ts";
 import { Git } from "../../lib/git.ts";
-import { ledgerBranch, readLedger } from "../../lib/ledger/ledger.ts";
+import { appendToLedger, ledgerBranch, readLedger } from "../../lib/ledger/ledger.ts";
+import { judgePull } from "../../lib/pulls/judge-pull.ts";
 import { problemOf, scratchFolder, TestRepo } from "../support/repo.ts";
 import { jsonLines, judgeReplies, outcomes } from "./replies.ts";
 
@@ -93,4 +94,19 @@ test("`eval judge` leaves the two files of a pull request, and replaces only its
   writeFileSync(join(out, "responses.jsonl"), jsonLines(replies));
   expect((await judge(replies.slice(3))).stderr).toContain("is left as it is");
   expect(read("responses.jsonl")).toBe(jsonLines(replies));
+});
+
+test("the last push stands for a pull request, also when it goes back to earlier replies", async () => {
+  const repo = new TestRepo(problems);
+  for (const [index, response] of ["decide", "sorry", "decide"].entries()) {
+    repo.commit();
+    const head = repo.branch(filesOf([{ id: "old", response }]));
+    const time = `2027-01-0${index + 1}T00:00:00Z`;
+    const origin = { author: { login: "solver-a", id: 1 }, time, pull: { repository: "a/b", number: 1 } };
+    await appendToLedger(
+      new Git(repo.path),
+      (await judgePull({ repo: repo.path, base: "main", head, origin })).entries,
+    );
+  }
+  expect(modelRows(await runsOf(repo), problems)).toMatchObject([{ all: { accepted: 1 } }]);
 });

@@ -8,7 +8,7 @@ const jsonStart = /^(?:[[{"]|-?\d+$|none$)/i;
 function lastBoxed(text: string): string | undefined {
   const start = text.lastIndexOf("\\boxed{") + "\\boxed{".length;
   if (start < "\\boxed{".length) return undefined;
-  return text.slice(start, closingBracket(text, start) ?? start).replace(/^\\text\{(.*)\}$/, "$1");
+  return text.slice(start, closingBracket(text, start) ?? start).replace(/^\\text\{(.*)\}$|^x *= */, "$1");
 }
 
 /** Such as `**Answer:** 33.` */
@@ -28,7 +28,7 @@ function fits(spec: Spec, text: string): boolean {
 
 /** The text of a bounded answer, digit for digit: the first in order of preference that has the right shape. */
 export function boundedAnswerIn(reply: string, spec: Spec): string | undefined {
-  const text = reply.trim();
+  const text = reply.trim().replaceAll("−", "-");
   const fenced = fencedBlocks(text)
     .filter(({ language, code }) => language === "json" || jsonStart.test(code.trim()))
     .map(({ code }) => code);
