@@ -65,6 +65,7 @@ jobs:
           path: ${{ runner.temp }}/proofgate/result.json
           overwrite: true
 
+  # The App asks for this job by name, to learn whether the receipts were recorded.
   publish:
     name: publish
     needs: judge
