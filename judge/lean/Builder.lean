@@ -29,8 +29,7 @@ private def finish (start : Cursor) (attempt : Attempt) (request : Packet) : IO 
   let described := [("messages", ← describeMessages messages)]
   if messages.hasErrors then return .of described
   let (trusted, env) := (start.state.env.toKernelEnv, cursor.state.env.toKernelEnv)
-  let some proof := declaredTheorem attempt.pending.command attempt.cursor.state.env.toKernelEnv env
-    | return .of described
+  let some proof := declaredTheorem attempt.pending.command attempt.cursor cursor | return .of described
   -- Helpers can shift the names that Lean generates, so ours must not be taken for the statement's.
   let taken := (← request.get (Array String) "avoid").map String.toName
   let rename (name : Name) := if taken.contains name then name.str "submitted" else name

@@ -50,7 +50,11 @@ unsafe def main : IO Unit := do
       statement.set none
       let add := if ← request.get Bool "trusted" then addUnchecked else addChecked
       match loadStatement add (← required imports) request.payload with
-      | .ok loaded => statement.set loaded; return .of []
+      | .ok loaded =>
+        statement.set loaded
+        -- Walks the libraries under the statement now, while the proof is still being built.
+        discard (auditConstants audit loaded.env (constantsIn #[loaded.goal.type]))
+        return .of []
       | .error refusal => return refuse refusal
     | "check" => check (← required statement) audit request
     | "writeSolution" => writeSolution (← required statement) request

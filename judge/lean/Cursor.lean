@@ -52,16 +52,25 @@ def Cursor.afterHeader (imports : Imports) (text : String) : IO Cursor := do
   let state := Command.mkState imports.env {} imports.options
   return { state := { state with infoState.enabled := false }, position := after.pos.byteIdx }
 
-/-- The theorem that `command` declares, given the environments before and after it. -/
-def declaredTheorem (command : Syntax) (before after : Kernel.Environment) : Option TheoremVal := do
-  let written := (command.find? (·.isOfKind ``Parser.Command.declId)).map fun id =>
-    id[0].getId.replacePrefix `_root_ .anonymous
-  let candidates := after.constants.map₂.foldl (init := #[]) fun found name info => Id.run do
+/-- The declaration in `open … in theorem …`. -/
+partial def innermost (command : Syntax) : Syntax :=
+  if command.isOfKind ``Parser.Command.in then innermost command[2] else command
+
+/--
+The theorem that `command` declares. Lean adds lemmas of its own along the way, and taking one of those
+for the goal would accept anything. So this is the exact name written, or else the one new instance.
+-/
+def declaredTheorem (command : Syntax) (before after : Cursor) : Option TheoremVal := do
+  let (old, env) := (before.state.env.toKernelEnv, after.state.env)
+  let written := ((innermost command).find? (·.isOfKind ``Parser.Command.declId)).map fun id =>
+    let name := id[0].getId
+    if name.getRoot == `_root_ then name.replacePrefix `_root_ .anonymous
+    else before.state.scopes.head!.currNamespace ++ name
+  let candidates := env.toKernelEnv.constants.map₂.foldl (init := #[]) fun found name info => Id.run do
     let .thmInfo info := info | return found
-    let shown := (privateToUserName? name).getD name
-    let fits := written.elim (!shown.isInternalDetail) (·.isSuffixOf shown)
-    return if fits && !before.constants.contains name then found.push info else found
-  candidates.qsort (·.name.getNumParts < ·.name.getNumParts) |>.toList.head?
+    let fits := written.elim (Meta.isInstanceCore env name) (· == (privateToUserName? name).getD name)
+    return if fits && !old.constants.contains name then found.push info else found
+  if candidates.size == 1 then candidates[0]? else none
 
 /-- Errors first, and a bounded number of each kind, so that a flood cannot hide or stall them. -/
 def describeMessages (messages : MessageLog) : IO Json := do

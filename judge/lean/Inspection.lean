@@ -69,7 +69,7 @@ def run (imports : Imports) (trail : IO.Ref (Trail Progress)) (text : String) (h
   let before ← Trail.fold trail input text (holeEnd - 1) first (·.cursor) (step input)
   let parsed := before.cursor.parse input
   let after ← step input before parsed
-  let declared := declaredTheorem parsed.command before.cursor.state.env.toKernelEnv after.cursor.state.env.toKernelEnv
+  let declared := declaredTheorem parsed.command before.cursor after.cursor
   let all ← Trail.fold (← IO.mkRef {}) input text text.utf8ByteSize after (·.cursor) (step input)
   let reply := Packet.of [("commands", toJson all.commands.reverse), ("autoBound", ← describeMessages all.autoBound)]
   return (reply, declared.map ({ state := after.cursor.state, goal := ·.toConstantVal }))

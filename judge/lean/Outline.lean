@@ -22,10 +22,6 @@ partial def sorries (node : Syntax) : Array Nat :=
     #[startOf node]
   else node.getArgs.flatMap sorries
 
-/-- The command behind any `open … in` and its kin. -/
-private partial def innermost (command : Syntax) : Syntax :=
-  if command.isOfKind ``Parser.Command.in then innermost command[2] else command
-
 /-- Goes by the keyword, because each library has a `lemma` command of its own. -/
 def isTheorem (command : Syntax) : Bool :=
   let inner := innermost command
@@ -84,7 +80,7 @@ private def describe (audit : IO.Ref Audit) (theorems : Theorems) (parsed : Pars
     ("scopes", toJson (before.state.scopes.reverse.tail.map fun scope =>
       if scope.header.isEmpty then "" else (Name.mkSimple scope.header).toString))]
   let (true, some signature, some declared) :=
-      (isTheorem command, part ``Parser.Command.declSig, declaredTheorem command envBefore env)
+      (isTheorem command, part ``Parser.Command.declSig, declaredTheorem command before after)
     | return (common, none)
   let (stated, proof) := words.partition (startOf · < (signature.getTailPos?.map (·.byteIdx)).getD 0)
   let statedTerms := (added.filter (·.name != declared.name)).flatMap (termsOf env) |>.push declared.type

@@ -53,8 +53,10 @@ private def prepare (imports : Imports) (audit : IO.Ref Audit) (trail : IO.Ref (
   let messages := preambleMessages ++ messages
   if messages.hasErrors then return (.of [("errors", ← describeMessages messages)], start)
   let (envBefore, env) := (before.state.env.toKernelEnv, after.state.env.toKernelEnv)
-  let (some declared, true) := (declaredTheorem parsed.command envBefore env, parsed.stop == hole)
+  let (some declared, true) := (declaredTheorem parsed.command before after, parsed.stop == hole)
     | return (.of [("noTheorem", true)], start)
+  -- A theorem that is complete without its `sorry` is not the one that was posed.
+  unless (← auditConstants audit env #[declared.name]).contains ``sorryAx do return (.of [("noTheorem", true)], start)
   let goal := declared.toConstantVal
   let used := constantsIn #[goal.type]
   let exported ← exportStatement envBefore env goal

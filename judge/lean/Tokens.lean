@@ -24,7 +24,16 @@ private def note (role text : String) (token : Syntax) : M Unit := do
     if first ≤ start && stop ≤ last then record role text (start, stop)
     else if start < last && first < stop then record "straddle" "" (start, stop)
 
-private def plain (name : Name) : String := name.eraseMacroScopes.toString (escape := false)
+/-- Without `«»`, except where a component holds a dot and would read as two. -/
+private def plain (name : Name) : String :=
+  ".".intercalate <| name.eraseMacroScopes.components.map fun part =>
+    let text := part.toString (escape := false)
+    if text.contains '.' then s!"«{text}»" else text
+
+/-- The position of the child that ends a name whose start Lean works out from a type. -/
+private def fieldPosition (kind : Name) : Option Nat :=
+  if kind == ``Parser.Term.proj || kind == ``Parser.Term.pipeProj then some 2
+  else if kind == ``Parser.Term.dotIdent then some 1 else none
 
 private def firstToken (node : Syntax) : Syntax :=
   (node.find? fun inner => inner.isAtom || inner.isIdent).getD .missing
@@ -50,7 +59,9 @@ private partial def walk (node : Syntax) : M Unit := do
     if let (some (_, start), some (stop, _)) := (children.pop.pop.back?.bind rangeOf, children.back?.bind rangeOf) then
       if children.back!.isToken ")" && (← read).any (fun (first, last) => start ≤ first && last ≤ stop) then
         record "brackets" "" (start, stop)
-    children.forM walk
+    for child in children, position in [0:children.size] do
+      if child.isIdent && fieldPosition kind == some position then note "name" s!".{spelling child}" child
+      else walk child
 
 private partial def commands (node : Syntax) : M Unit := do
   if node.isOfKind ``Parser.Command.in then commands node[0]; commands node[2]
