@@ -1,4 +1,4 @@
-import { appendFileSync, existsSync, readFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import * as z from "zod";
 import { digestOf } from "../judge/rules/digest.ts";
 import { assemble, templateOf } from "../judge/rules/template.ts";
@@ -39,11 +39,14 @@ export class Journal {
   constructor(judge: Judge, path: string) {
     this.inner = judge;
     this.path = path;
-    const lines = existsSync(path)
-      ? readFileSync(path, "utf8")
-          .split("\n")
-          .filter((line) => line.trim() !== "")
-      : [];
+    try {
+      appendFileSync(path, "");
+    } catch (error) {
+      throw invalid("bad-journal", `The journal cannot be written: ${(error as Error).message}`);
+    }
+    const lines = readFileSync(path, "utf8")
+      .split("\n")
+      .filter((line) => line.trim() !== "");
     for (const line of lines) {
       try {
         const entry = journalLineSchema.parse(JSON.parse(line.trim()));
@@ -58,17 +61,8 @@ export class Journal {
 
   async judge(attempt: Attempt): Promise<Judgement> {
     const { policy, confirm, sandbox = true } = this.inner.options;
-    const { lean, libraries, judge } = this.inner.pins();
-    const key = digestOf([
-      attempt.problem,
-      attempt.submission,
-      policy,
-      confirm,
-      sandbox,
-      lean,
-      libraries,
-      judge.digest,
-    ]);
+    const { judge, ...pins } = this.inner.pins();
+    const key = digestOf([attempt.problem, attempt.submission, policy, confirm, sandbox, pins, judge.digest]);
     const known = this.known.get(key);
     if (known) return { verdict: known.verdict, log: known.log, file: compiledFile(attempt) };
     const judgement = await this.inner.judge(attempt);

@@ -7,7 +7,13 @@ export interface UsedAxiom {
   trusted: boolean;
 }
 
-function describe({ name, trusted }: UsedAxiom): Objection {
+function describe({ name, trusted }: UsedAxiom, underStatement: string[]): Objection {
+  if (trusted && underStatement.includes(name)) {
+    return {
+      code: "statement-axiom",
+      message: `The statement itself rests on \`${name}\`, so no proof of it can pass.`,
+    };
+  }
   if (name === "sorryAx") {
     const message = "The proof is incomplete: it rests on `sorryAx`, which Lean puts in place of a missing step.";
     return { code: "uses-sorry", message };
@@ -16,8 +22,8 @@ function describe({ name, trusted }: UsedAxiom): Objection {
   return { code: "forbidden-axiom", message: `The proof rests on the axiom \`${name}\`, which ${origin}.` };
 }
 
-export function forbiddenAxioms(axioms: UsedAxiom[], policy: Policy): Objection[] {
+export function forbiddenAxioms(axioms: UsedAxiom[], policy: Policy, underStatement: string[] = []): Objection[] {
   return axioms
     .filter(({ name, trusted }) => !trusted || name === "sorryAx" || !policy.axioms.includes(name))
-    .map(describe);
+    .map((axiom) => describe(axiom, underStatement));
 }

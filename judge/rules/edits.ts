@@ -74,8 +74,11 @@ export function describeEdits(path: string, text: string, piece: string, around:
   const lines = text.split("\n");
   const expected = piece.split("\n");
   const reach = expected.length + (around.gapBefore && around.gapAfter ? maxEditLength / 2 : 100);
-  const earliest = text.slice(0, around.from).split("\n").length - 1;
-  const start = around.gapAfter ? earliest : Math.max(earliest, lines.length - reach);
+  const linesBefore = (offset: number): number => text.slice(0, offset).split("\n").length - 1;
+  const earliest = linesBefore(around.from);
+  // A closing piece that is there whole has only gained text after it.
+  const whole = text.lastIndexOf(`\n${piece}\n`) + 1;
+  const start = around.gapAfter ? earliest : Math.max(earliest, whole ? linesBefore(whole) : lines.length - reach);
 
   const [head = "", tail = ""] = [expected[0], expected.at(-1)];
   const same = (old: string, now: string): boolean =>

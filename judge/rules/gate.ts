@@ -7,6 +7,11 @@ function refuse(findings: Finding[]): never {
   throw new Refusal("rejected", findings, "gate");
 }
 
+/** Only what Lean skips: it refuses a tab or a form feed, which `trimEnd` would hide. */
+function trimBlanks(text: string): string {
+  return text.replace(/(?<![ \n])[ \n]+$/, "");
+}
+
 /**
  * Takes what the contributor may write out of their file, and throws a `Refusal` if anything else
  * differs from the trusted text. The file itself is never compiled.
@@ -19,7 +24,7 @@ export function gate(problem: Problem, claim: Claim, file: string): Submission {
   }
   const { path, slots, suffix } = templateOf(problem, claim);
   const submission: Submission = { claim, body: "" };
-  const text = file.trimEnd();
+  const text = trimBlanks(file);
 
   let position = 0;
   for (const [index, { before }] of slots.entries()) {
@@ -31,11 +36,11 @@ export function gate(problem: Problem, claim: Claim, file: string): Submission {
   }
 
   // Blank lines around the postamble are the contributor's to keep or drop.
-  const closing = suffix.trimEnd().replace(/^\s*\n/, "\n");
+  const closing = trimBlanks(suffix).replace(/^\s*\n/, "\n");
   const rest = text.slice(position);
   if (!rest.endsWith(closing)) {
     refuse(describeEdits(path, text, closing.slice(1), { from: position, gapBefore: true, gapAfter: false }));
   }
-  submission.body = rest.slice(0, rest.length - closing.length).trimEnd();
+  submission.body = trimBlanks(rest.slice(0, rest.length - closing.length));
   return submission;
 }

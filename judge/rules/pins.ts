@@ -7,6 +7,8 @@ export const pinsSchema = z.object({
   /** The content of `lean-toolchain`. */
   lean: z.string(),
   libraries: z.array(z.object({ name: z.string(), rev: z.string(), url: z.string().optional() })),
+  /** The digest of the lakefile and the Lean sources that no commit above pins. Only in a Lake project. */
+  project: z.string().optional(),
   /** `digest` covers the sources of the trusted base; `commit` is known only in a git checkout. */
   judge: z.object({ version: z.string(), digest: z.string(), commit: z.string().optional() }),
 });

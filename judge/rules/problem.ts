@@ -28,7 +28,7 @@ const proofProblemSchema = common.extend({
   lean_statement: leanText.refine((text) => {
     const statement = text.trimEnd();
     const before = statement.slice(0, -"sorry".length);
-    return statement.endsWith("sorry") && before.trimEnd() !== before && !before.trimEnd().endsWith(":=");
+    return statement.endsWith("sorry") && before.trimEnd() !== before;
   }, "must end in `:= by sorry`"),
   lean_postamble: leanText.optional(),
   helpers: z.boolean().optional(),

@@ -26,12 +26,13 @@ const metaprogramOptions = [
   "internal",
   "bootstrap",
   "sat.solver",
-  "trace.profiler",
+  "trace.profiler.output",
+  "trace.profiler.serve",
 ];
 
 /** Attributes that hand a definition to Lean to run. */
 const metaprogramAttributes =
-  /elab|macro|tactic|parser|unexpander|formatter|parenthesizer|proc$|init$|^(?:export|extern|implemented_by|csimp|norm_num|positivity|command|linter|env_linter|try_suggestion|grind_propagator|code_action)/;
+  /elab(?!_as_elim$|_without_expected_type$)|macro(?!_inline$)|tactic|parser|unexpander|formatter|parenthesizer|proc$|init$|^(?:export|extern|implemented_by|csimp|norm_num|positivity|command|linter|env_linter|try_suggestion|grind_propagator|code_action)/;
 
 /** The commands that add lemmas, definitions, instances and notation, by the last part of their kind. */
 // biome-ignore format: a table of words

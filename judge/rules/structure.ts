@@ -39,11 +39,13 @@ export class SubmittedFile {
     this.map = new TextMap(assembly.text);
   }
 
-  /** The first line of the proof: the place for a finding about the proof as a whole. */
-  private proofStart(): Span {
+  wholeProof(): Span {
     const { text, body } = this.assembly;
-    const start = body.stop - text.slice(body.start).trimStart().length;
-    return this.restOfLine(start);
+    return { start: body.stop - text.slice(body.start).trimStart().length, stop: body.stop };
+  }
+
+  private proofStart(): Span {
+    return this.restOfLine(this.wholeProof().start);
   }
 
   private restOfLine(start: number): Span {
@@ -56,11 +58,14 @@ export class SubmittedFile {
   }
 
   /** An error that Lean puts on the problem's own text moves to the proof. */
-  errors(messages: ParsedCommand["messages"], code: string): Finding[] {
-    const settle = (span: Span): Span =>
-      this.assembly.spans.some(({ start, stop }) => span.start <= stop && start <= span.stop)
-        ? span
-        : this.proofStart();
+  errors(messages: ParsedCommand["messages"], code: string, lastParsed?: number): Finding[] {
+    const { spans, text } = this.assembly;
+    const settle = (span: Span): Span => {
+      if (!spans.some(({ start, stop }) => span.start <= stop && start <= span.stop)) return this.proofStart();
+      // Lean reports what was left open only at the end of the file.
+      const leftOpen = lastParsed !== undefined && span.start === text.length;
+      return leftOpen ? { start: Math.min(lastParsed, span.start), stop: span.stop } : span;
+    };
     return errorFindings(messages, { code, path: this.path }, this.map, settle);
   }
 
@@ -96,12 +101,18 @@ export class SubmittedFile {
       return [this.finding("answer-overrun", message, answer)];
     }
     if (!this.isTheorem(command)) return [];
-    if (next < text.length) {
+    // `proof in command` parses as one command, so the second is found by where it starts.
+    const chained = command.uses
+      .flatMap(({ role, ranges }) => (role === "command" ? ranges : []))
+      .map(([from]) => this.map.fromByte(from))
+      .filter((from) => from >= body.start);
+    const after = Math.min(next, ...chained);
+    if (after < text.length) {
       const message =
         "Lean reads the proof as ending before this. Nothing may follow the proof, and tactics must be indented.";
-      return [this.finding("text-after-proof", message, this.restOfLine(next))];
+      return [this.finding("text-after-proof", message, this.restOfLine(after))];
     }
-    return body.start === body.stop ? [this.finding("empty-proof", "There is no proof after `by`.")] : [];
+    return body.start === body.stop ? [this.finding("empty-proof", "There is no proof.")] : [];
   }
 
   /** Everything that keeps a command from being run. */
@@ -116,7 +127,7 @@ export class SubmittedFile {
         }),
       );
     });
-    const byParser = this.errors(command.messages, "syntax-error");
+    const byParser = this.errors(command.messages, "syntax-error", this.map.fromByte(command.stop));
     return [...byPolicy, ...(byParser.length > 0 ? byParser : this.misplacement(command))]
       .sort((a, b) => (a.line ?? 0) - (b.line ?? 0) || (a.column ?? 0) - (b.column ?? 0))
       .slice(0, maxFindings);

@@ -1,4 +1,5 @@
 import * as z from "zod";
+import { commentEnd } from "./comments.ts";
 import { claimPath, leanNameSource, type ProofProblem } from "./problem.ts";
 import type { Span } from "./text.ts";
 import { type Claim, claims, invalid } from "./verdict.ts";
@@ -30,15 +31,6 @@ const emptyHelpers = `-- BEGIN HELPERS: your own lemmas, definitions and instanc
 -- END HELPERS
 `;
 
-function commentEnd(text: string, from: number): number {
-  let depth = 1;
-  for (const { 0: token, index } of text.slice(from).matchAll(/\/-|-\//g)) {
-    depth += token === "/-" ? 1 : -1;
-    if (depth === 0) return from + index + token.length;
-  }
-  return text.length;
-}
-
 /**
  * The statement with its comments and strings blanked out. This only finds a name or a slot to offer;
  * admission compares the slot with what Lean's parser sees, and the kernel checks whatever comes of it.
@@ -48,7 +40,7 @@ function codeOf(statement: string): string {
   let code = "";
   for (let found = token.exec(statement); found; found = token.exec(statement)) {
     if (found[0].startsWith("«")) continue;
-    if (found[0].startsWith("/-")) token.lastIndex = commentEnd(statement, token.lastIndex);
+    if (found[0].startsWith("/-")) token.lastIndex = commentEnd(statement, token.lastIndex) ?? statement.length;
     code += statement.slice(code.length, found.index) + " ".repeat(token.lastIndex - found.index);
   }
   return code + statement.slice(code.length);

@@ -10,7 +10,7 @@ export function tooLarge(path: string, bytes: number, limit = maxFileBytes): Ref
 }
 
 export function withUnixLines(text: string): string {
-  return text.replace(/\r\n?/g, "\n");
+  return text.includes("\n") ? text.replace(/(?<!\r)\r+\n/g, "\n") : text.replaceAll("\r", "\n");
 }
 
 /** Line endings and a byte order mark carry no meaning. */

@@ -13,6 +13,8 @@ import type { Workspace } from "./workspace.ts";
 
 const builtSchema = z.object({ messages: leanMessagesSchema });
 
+const endedBySignal = ({ code }: Exited): boolean => code > 128 && code < 160;
+
 export interface BuildRequest {
   file: SubmittedFile;
   policy: Policy;
@@ -44,7 +46,7 @@ export class Builder extends Worker {
       return await this.session.process.within(seconds, () => this.scanAndRun(request));
     } catch (error) {
       // Only a metaprogram can end Lean early or talk over it. A signal from outside is our fault.
-      const sabotaged = error instanceof Garbled || (error instanceof Exited && error.code < 128);
+      const sabotaged = error instanceof Garbled || (error instanceof Exited && !endedBySignal(error));
       if (!sabotaged || !request.policy.metaprograms) throw error;
       throw new Refusal("rejected", [
         request.file.finding("no-proof", "Lean was ended or disturbed before it gave a proof."),

@@ -1,8 +1,9 @@
 import { existsSync, readdirSync, readFileSync, realpathSync, writeFileSync } from "node:fs";
-import { delimiter, dirname, join, resolve } from "node:path";
+import { delimiter, dirname, join, relative, resolve } from "node:path";
 import * as z from "zod";
-import { digestOf } from "../rules/digest.ts";
-import { lakefilePaths, type Manifest, manifestPath, parseManifest, toolchainPath } from "../rules/pins.ts";
+import { digestOf, sha256 } from "../rules/digest.ts";
+import { type Manifest, manifestPath, parseManifest, toolchainPath } from "../rules/pins.ts";
+import { withUnixLines } from "../rules/text.ts";
 import { fault } from "../rules/verdict.ts";
 import type { Cache } from "./cache.ts";
 import { readIfPresent, stampOf } from "./home.ts";
@@ -30,15 +31,19 @@ const fileSetupSchema = z.object({
   plugins: z.array(z.union([z.string(), z.object({ path: z.string(), initFn: z.string().nullish() })])).default([]),
 });
 
-/** Stamps of the files under `folder` that match, leaving out the problems and what is not Lean's. */
-function stampsUnder(folder: string, wanted: RegExp, found: string[] = []): string[] {
+/** The files under `folder` that match, leaving out the problems and what is not Lean's. */
+function filesUnder(folder: string, wanted: RegExp, found: string[] = []): string[] {
   for (const entry of existsSync(folder) ? readdirSync(folder, { withFileTypes: true }) : []) {
     const path = join(folder, entry.name);
-    if (entry.isDirectory() && !/^(?:\..*|node_modules|problems)$/.test(entry.name)) stampsUnder(path, wanted, found);
-    else if (wanted.test(entry.name)) found.push(`${path} ${stampOf(path)}`);
+    if (!entry.isDirectory()) {
+      if (wanted.test(entry.name)) found.push(path);
+    } else if (!/^(?:\..*|node_modules|problems)$/.test(entry.name)) filesUnder(path, wanted, found);
   }
   return found;
 }
+
+const stampsUnder = (folder: string, wanted: RegExp): string[] =>
+  filesUnder(folder, wanted).map((path) => `${path} ${stampOf(path)}`);
 
 const compiled = (searchPath: string[]): string =>
   digestOf(searchPath.map((folder) => stampsUnder(folder, /\.olean$/)));
@@ -61,8 +66,15 @@ export class LakeProject {
     return parseManifest(readIfPresent(join(root, manifestPath)));
   }
 
-  static existsAt(root: string): boolean {
-    return lakefilePaths.some((name) => existsSync(join(root, name)));
+  /** By content, so that it is the same on every machine. */
+  static ownSourcesDigest(root: string): string {
+    const folders = [".", ...LakeProject.manifestAt(root).packages.flatMap(({ dir }) => dir ?? [])];
+    const files = folders.flatMap((folder) => filesUnder(resolve(root, folder), /\.lean$|^lakefile\.toml$/));
+    const entry = (path: string): string[] => [
+      relative(root, path).replaceAll("\\", "/"),
+      sha256(withUnixLines(readFileSync(path, "utf8"))),
+    ];
+    return digestOf(Object.fromEntries(files.map(entry)));
   }
 
   private dependencies(): { name: string; folder: string; rev?: string }[] {

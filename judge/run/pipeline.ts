@@ -4,16 +4,7 @@ import type { Limits, Policy } from "../rules/policy.ts";
 import type { ProofProblem } from "../rules/problem.ts";
 import { SubmittedFile } from "../rules/structure.ts";
 import { assemble, isDataAnswer, type Submission, type Template, templateOf } from "../rules/template.ts";
-import {
-  asRefusal,
-  conclude,
-  invalid,
-  Refusal,
-  refusedVerdict,
-  type Stage,
-  stages,
-  type Verdict,
-} from "../rules/verdict.ts";
+import { asRefusal, conclude, Refusal, refusedVerdict, type Stage, stages, type Verdict } from "../rules/verdict.ts";
 import type { Checked } from "./checker.ts";
 import type { Comparator } from "./comparator.ts";
 import type { Lane } from "./lane.ts";
@@ -107,8 +98,7 @@ export class Pipeline {
     const request = await this.statementRequest(template, header);
     let statement = await lane.statements.get(request);
     const hasAnswer = template.slots.some(({ name }) => name === "answer");
-    if (!hasAnswer) this.requireSoundStatement(statement);
-    else if ((submission.answer ?? "sorry").trim() === "sorry") {
+    if (hasAnswer && (submission.answer ?? "sorry").trim() === "sorry") {
       const slot = file.assembly.spans.find(({ name }) => name === "answer");
       throw new Refusal(
         "rejected",
@@ -146,7 +136,11 @@ export class Pipeline {
     if (hasAnswer) statement = await this.statementWithAnswer(request, file);
     this.facts.signature = statement.signature;
     await checker.open(statement);
-    this.audit(await checker.check(proof, policy.metaprograms || problem.helpers === true, limits.seconds), file);
+    this.audit(
+      await checker.check(proof, policy.metaprograms || problem.helpers === true, limits.seconds),
+      statement,
+      file,
+    );
 
     if (!comparator) return;
     const source = assemble(template, { answer: submission.answer }).file;
@@ -176,13 +170,6 @@ export class Pipeline {
     return { ...request, negationOf: claim.theorem };
   }
 
-  /** No proof of such a statement could pass, and that is not the contributor's doing. */
-  private requireSoundStatement({ axioms }: Statement): void {
-    const forbidden = axioms.find((name) => !this.policy.axioms.includes(name));
-    if (forbidden === undefined) return;
-    throw invalid("statement-axiom", `The statement itself rests on \`${forbidden}\`, so no proof of it can pass.`);
-  }
-
   /** An answer that is more than data is submitted code, and makes the statement untrusted. */
   private async statementWithAnswer(request: StatementRequest, file: SubmittedFile): Promise<Statement> {
     const { answer = "" } = this.attempt.submission;
@@ -205,7 +192,7 @@ export class Pipeline {
     }
   }
 
-  private audit(checked: Checked, file: SubmittedFile): void {
+  private audit(checked: Checked, statement: Statement, file: SubmittedFile): void {
     if ("refusal" in checked) {
       const { stage, code, detail } = checked.refusal;
       const finding = file.finding(code, `${checkerWording[code]}: ${detail.slice(0, 2000)}`);
@@ -215,11 +202,11 @@ export class Pipeline {
     this.pass("replay");
     this.pass("signature");
     this.facts.axioms = checked.axioms.map(({ name }) => name);
-    const objections = forbiddenAxioms(checked.axioms, this.policy).slice(0, 50);
+    const objections = forbiddenAxioms(checked.axioms, this.policy, statement.axioms).slice(0, 50);
     if (objections.length > 0)
       throw new Refusal(
         "rejected",
-        objections.map(({ code, message }) => file.finding(code, message)),
+        objections.map(({ code, message }) => file.finding(code, message, file.wholeProof())),
       );
     this.pass("axioms");
   }

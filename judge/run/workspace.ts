@@ -58,7 +58,12 @@ export function pinsOf({ toolchain, lakeProject }: WorkspaceOptions): Pins {
   const libraries = (lakeProject ? LakeProject.manifestAt(lakeProject).packages : []).flatMap(({ name, rev, url }) =>
     rev === undefined ? [] : [{ name, rev, url }],
   );
-  return { lean: toolchain, libraries, judge: judgePin() };
+  return {
+    lean: toolchain,
+    libraries,
+    ...(lakeProject ? { project: LakeProject.ownSourcesDigest(lakeProject) } : {}),
+    judge: judgePin(),
+  };
 }
 
 /** The pinned Lean and libraries on this machine, and the way to start processes on them. */

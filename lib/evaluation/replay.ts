@@ -77,6 +77,7 @@ function pinFindings(then: Pins, now: Pins): Finding[] {
       .sort()
       .join(" ") || "none";
   const pins: [string, string, string][] = [
+    ["The project's own sources", then.project ?? "none", now.project ?? "none"],
     ["Lean", then.lean, now.lean],
     ["libraries", libraries(then), libraries(now)],
     ["judge", then.judge.digest, now.judge.digest],

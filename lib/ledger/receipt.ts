@@ -68,6 +68,7 @@ export function makeReceipt(
     pull ?? null,
     pins.lean,
     pins.libraries,
+    pins.project ?? null,
     pins.judge.digest,
     policy,
     verdict.status,

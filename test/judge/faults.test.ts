@@ -131,15 +131,12 @@ test("a faulty problem is never the contributor's fault", async () => {
     problemOf("a", "theorem target : missing 1"),
     problemOf("b", "theorem target : True", { lean_imports: ["No.Such.Module"] }),
     problemOf("c", "def target : Nat"),
-    problemOf("d", "theorem target : hole = hole", { lean_preamble: "def hole : Nat := sorry" }),
     problemOf("e", "theorem target : True", { lean_preamble: "prelude\nimport Init.Core" }),
   ];
   const faulty = new TestRepo(problems);
   const { code, lines } = await faulty.run(["check", "--all"]);
   expect(lines.map(({ status, findings }) => `${status} ${findings[0].code}`)).toEqual(
-    ["statement-error", "bad-import", "no-theorem", "statement-axiom", "bad-import"].map(
-      (finding) => `invalid ${finding}`,
-    ),
+    ["statement-error", "bad-import", "no-theorem", "bad-import"].map((finding) => `invalid ${finding}`),
   );
   expect(code).toBe(2);
 });

@@ -1,7 +1,8 @@
+import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { findPrograms } from "../../judge/run/home.ts";
 import { summary } from "../support/cases.ts";
-import { problemOf, solved, TestRepo } from "../support/repo.ts";
+import { problemOf, scratchFolder, solved, TestRepo } from "../support/repo.ts";
 
 const library = (limit) => `import Lean
 open Lean Elab Tactic
@@ -92,9 +93,10 @@ test("the project's options apply to the statement", async () => {
 });
 
 test("a change to the project's own library is seen at once, and `pr` does not judge on it", async () => {
-  expect(await check("local")).toBe("accepted axioms");
+  const journal = ["--journal", join(scratchFolder(), "journal")];
+  expect(await check("local", ...journal)).toBe("accepted axioms");
   repo.write({ "Own.lean": "def own : Nat := 2\n" });
-  expect(await check("local")).toBe("rejected build lean-error");
+  expect(await check("local", ...journal)).toBe("rejected build lean-error");
   expect(summary((await repo.pr(head)).lines[0])).toBe("error gate dependency-mismatch");
   repo.git("checkout", "--", "Own.lean");
 });

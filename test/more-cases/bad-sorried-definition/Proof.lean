@@ -1,0 +1,4 @@
+def c : Nat := sorry
+
+theorem target : c = c := by
+  rfl

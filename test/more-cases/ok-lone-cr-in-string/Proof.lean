@@ -1,0 +1,2 @@
+theorem target : ∃ s : String, s = "\r" := by
+  exact ⟨"", rfl⟩

@@ -1,0 +1,6 @@
+namespace A.B
+
+theorem _root_.Bar.t : 1 = 1 := by
+  rfl
+
+end A.B
