@@ -13,6 +13,7 @@ await build({
   chunkNames: "chunks/[name]-[hash]",
   bundle: true,
   splitting: true,
+  minify: true,
   format: "esm",
   platform: "node",
   target: "node20",

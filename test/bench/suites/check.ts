@@ -30,10 +30,25 @@ async function compare({ problem, body }, { rounds = 3, confirm = true } = {}) {
 
   const first = (await check(next())).seconds;
   const [[seen, lean], [wrong, leanWrong]] = [await pair(false), await pair(true)];
+  // Statements are cached for each repository, and imports for the machine.
+  const elsewhere = () => ["--repo", new TestRepo([problem]).path];
+  const knownImports = (await check(next(), {}, ...elsewhere())).seconds;
+  const knownImportsMemory = (await check(next(), { memory: true }, ...elsewhere())).peakMB;
   const peak = async (options) => (await check(next(), { memory: true, ...options })).peakMB;
   const [memory, firstMemory] = [await peak(), await peak({ env: { PROOFGATE_CACHE: emptyCache() } })];
   const leanMemory = (await plainLean(next(), { memory: true })).peakMB;
-  const figures = { first, seen, lean, wrong, leanWrong, memory, firstMemory, leanMemory };
+  const figures = {
+    first,
+    knownImports,
+    knownImportsMemory,
+    seen,
+    lean,
+    wrong,
+    leanWrong,
+    memory,
+    firstMemory,
+    leanMemory,
+  };
   if (!comparator || !confirm) return figures;
 
   const judge = await openJudge(repo.path);
@@ -58,11 +73,13 @@ function reportOn(report, subject, results) {
   row("new proof, problem seen before", "seen", "lean", "the time of plain `lean`");
   row("new proof, problem seen before", "alone", "seen", "faster than Comparator");
   row("wrong proof", "wrong", "leanWrong", "the time of plain `lean`");
+  row("new problem, imports seen before", "alone", "knownImports", "faster than Comparator");
   row("first ever check", "alone", "first", "faster than Comparator");
   row("first ever check", "first", "lean", "the time of plain `lean`");
   row("with confirmation, first time", "confirmedFirst", "alone", "the time of Comparator alone");
   row("with confirmation, again", "confirmed", "alone", "the time of Comparator alone");
   row("peak private memory", "memory", "leanMemory", "plain `lean`", "MB");
+  row("peak private memory, new problem", "knownImportsMemory", "leanMemory", "plain `lean`", "MB");
   row("peak private memory, first ever check", "firstMemory", "leanMemory", "plain `lean`", "MB");
 }
 
