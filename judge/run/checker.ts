@@ -24,7 +24,7 @@ export class Checker extends Worker {
   }
 
   open({ key, exported, trusted }: Statement): Promise<void> {
-    return this.load(key, async () => {
+    return this.load(`${key} ${trusted}`, async () => {
       const { refusal } = await this.session.ask(
         "open",
         { trusted },

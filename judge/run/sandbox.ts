@@ -1,9 +1,9 @@
 import { spawnSync } from "node:child_process";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { mebibyte } from "../rules/text.ts";
 import { fault } from "../rules/verdict.ts";
-import { findPrograms, toolsHome } from "./home.ts";
+import { findPrograms } from "./home.ts";
 
 /** A program, and all of the machine that it may see. Folders keep their paths inside. */
 export interface Job {
@@ -64,8 +64,10 @@ function findSystemdScope(env: Launch["env"]): string[] | undefined {
 /** Fails closed: without bubblewrap there is no way to run anything. */
 export function findSandbox(): Sandbox {
   const found = process.platform === "linux" ? findPrograms("bwrap") : [];
-  // Our set-up installs its own only when the system's is missing or too old.
-  const bwrap = found.find((path) => path.startsWith(toolsHome())) ?? found[0];
+  // A system's copy that is too old gives way to a later one, such as our set-up's.
+  const tooOld = (path: string): boolean =>
+    path === "/usr/bin/bwrap" && !readFileSync(path).includes("--disable-userns");
+  const bwrap = found.find((path) => !tooOld(path)) ?? found[0];
   if (!bwrap) throw fault("sandbox-unavailable", `There is no sandbox on this machine. ${sandboxRemedy}`);
   // The job can read bubblewrap's own environment through /proc, so that holds no secret either.
   const env = { XDG_RUNTIME_DIR: process.env.XDG_RUNTIME_DIR };

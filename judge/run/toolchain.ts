@@ -1,10 +1,11 @@
 import { execFile } from "node:child_process";
+import { statSync } from "node:fs";
 import { homedir } from "node:os";
 import { delimiter, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { pinnedVersion } from "../rules/pins.ts";
 import { fault } from "../rules/verdict.ts";
-import { executable, findPrograms, readIfPresent, stampOf } from "./home.ts";
+import { executable, findPrograms, readIfPresent } from "./home.ts";
 
 export interface Toolchain {
   prefix: string;
@@ -21,9 +22,9 @@ function toolchainAt(prefix: string): Toolchain | undefined {
   const header = readIfPresent(join(prefix, "include", "lean", "version.h")) ?? "";
   const version = /LEAN_VERSION_STRING "(.+)"/.exec(header)?.[1];
   const library = join(prefix, "lib", "lean");
-  return version
-    ? { prefix, version, library, identity: `${prefix} ${stampOf(join(library, "Init.olean"))}` }
-    : undefined;
+  const built = statSync(join(library, "Init.olean"), { throwIfNoEntry: false });
+  // Not its full stamp: conda shares files between environments by hard links, and each new link changes that.
+  return version && built ? { prefix, version, library, identity: `${prefix} ${version} ${built.mtimeMs}` } : undefined;
 }
 
 /** Starts no process: elan's launcher alone takes longer than a small verdict. */
