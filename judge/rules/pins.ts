@@ -17,6 +17,7 @@ export type Pins = z.infer<typeof pinsSchema>;
 export const toolchainPath = "lean-toolchain";
 export const manifestPath = "lake-manifest.json";
 export const lakefilePaths = ["lakefile.toml", "lakefile.lean"];
+export const pinPaths = [toolchainPath, manifestPath, ...lakefilePaths];
 
 const manifestSchema = z.object({
   packagesDir: z.string().default(".lake/packages"),

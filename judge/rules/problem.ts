@@ -60,6 +60,11 @@ export function usualClaim(problem: Problem): Claim {
   return problem.kind === "answer" ? "answer" : "proof";
 }
 
+/** Whether an answer.json is still as its problem gives it. */
+export function isUnanswered(text: string): boolean {
+  return ["", "null"].includes(text.trim());
+}
+
 export function parseProblem(text: string, folder: string): Problem {
   const path = problemPath(folder);
   const problem = validate<Problem>(problemSchema, parseJson(text, path), path);

@@ -4,7 +4,7 @@ import { solve } from "../rules/answers/solve.ts";
 import { parseSpec, type Spec } from "../rules/answers/spec.ts";
 import { subjectOf } from "../rules/answers/wording.ts";
 import { digestOf, sha256 } from "../rules/digest.ts";
-import { type AnswerProblem, claimPath, problemPath } from "../rules/problem.ts";
+import { type AnswerProblem, claimPath, isUnanswered, problemPath } from "../rules/problem.ts";
 import { Refusal, refusedVerdict, type Verdict } from "../rules/verdict.ts";
 import type { Judgement, ProofAttempt } from "./pipeline.ts";
 
@@ -58,7 +58,7 @@ export class Answers {
       const spec = parseSpec(problem.spec, problemPath(problem.id));
       facts.spec = spec.digest;
       const place = { path, line: 1, endLine: 1 };
-      if (["", "null"].includes(submission.body.trim())) {
+      if (isUnanswered(submission.body)) {
         throw new Refusal(
           "rejected",
           [{ code: "answer-missing", message: "No answer is given yet.", ...place }],

@@ -1,6 +1,6 @@
 import { basename } from "node:path";
 import { gate } from "../../judge/rules/gate.ts";
-import { claimFiles, claimPath, type Problem, usualClaim } from "../../judge/rules/problem.ts";
+import { claimFiles, claimPath, isUnanswered, type Problem, usualClaim } from "../../judge/rules/problem.ts";
 import { type Submission, templateOf } from "../../judge/rules/template.ts";
 import { type Claim, invalid } from "../../judge/rules/verdict.ts";
 import { readTextFile, type Tree } from "./repository.ts";
@@ -18,7 +18,7 @@ export function isUntouched(problem: Problem, { claim, text }: ClaimFile): boole
   } catch {
     return false;
   }
-  if (problem.kind === "answer") return ["", "null"].includes(text.trim());
+  if (problem.kind === "answer") return isUnanswered(text);
   return templateOf(problem, claim).slots.every(
     ({ name, placeholder }) => submission[name]?.trim() === placeholder.trim(),
   );

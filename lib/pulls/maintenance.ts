@@ -1,4 +1,4 @@
-import { lakefilePaths, manifestPath, toolchainPath } from "../../judge/rules/pins.ts";
+import { pinPaths } from "../../judge/rules/pins.ts";
 import { policyPath } from "../../judge/rules/policy.ts";
 import { type Problem, problemPath } from "../../judge/rules/problem.ts";
 import { type Finding, fault, Refusal, refusedVerdict, type Verdict } from "../../judge/rules/verdict.ts";
@@ -39,8 +39,9 @@ function afterReview(verdict: Verdict, { approvers, origin, judge }: PullContext
 
 /** Whatever else the pull request changes plays no part in its verdict. */
 function unjudgedFiles({ changes }: GitPull): Finding[] {
-  const pins = [toolchainPath, manifestPath, ...lakefilePaths];
-  const paths = changes.map(({ path }) => path).filter((path) => !path.startsWith("problems/") && !pins.includes(path));
+  const paths = changes
+    .map(({ path }) => path)
+    .filter((path) => !path.startsWith("problems/") && !pinPaths.includes(path));
   const others = paths.filter((path) => path !== policyPath);
   const more = others.length > listedFiles ? ` and ${others.length - listedFiles} more` : "";
   const policy = `${policyPath} changes too, but this pull request was judged by the base branch's.`;

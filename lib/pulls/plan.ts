@@ -1,6 +1,6 @@
 import { describeChange } from "../../judge/rules/edits.ts";
 import { gate } from "../../judge/rules/gate.ts";
-import { lakefilePaths, manifestPath, toolchainPath } from "../../judge/rules/pins.ts";
+import { pinPaths } from "../../judge/rules/pins.ts";
 import { claimFiles, type Problem, problemPath, statementDigest } from "../../judge/rules/problem.ts";
 import type { Submission } from "../../judge/rules/template.ts";
 import {
@@ -35,7 +35,6 @@ export type PullPlan =
 const maxProofsInOnePull = 1000;
 const shownStrayFiles = 3;
 const listedStrayFiles = 50;
-const pinPaths = [toolchainPath, manifestPath, ...lakefilePaths];
 
 interface ProblemChange extends Change {
   id: string;
