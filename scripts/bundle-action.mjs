@@ -2,28 +2,19 @@ import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync
 import { basename, join } from "node:path";
 import { parseArgs } from "node:util";
 import { build } from "esbuild";
+import { bundleOptions } from "./bundle-options.mjs";
 
 const { check, out } = parseArgs({
   options: { check: { type: "boolean" }, out: { type: "string", default: "action/dist" } },
 }).values;
 
 const { outputFiles, metafile } = await build({
+  ...bundleOptions,
   entryPoints: ["action/main.ts"],
   outdir: "action/dist",
   outExtension: { ".js": ".mjs" },
-  bundle: true,
-  // A job parses only the code of its own mode.
-  splitting: true,
-  minify: true,
-  format: "esm",
-  platform: "node",
-  target: "node20",
-  banner: {
-    js: 'import { createRequire as createRequireForBundle } from "node:module"; const require = createRequireForBundle(import.meta.url);',
-  },
   write: false,
   metafile: true,
-  logLevel: "warning",
 });
 
 const modelClient = Object.keys(metafile.inputs).find((path) => /node_modules\/(?:openai|@anthropic-ai)\//.test(path));
