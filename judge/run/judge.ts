@@ -108,16 +108,20 @@ export class Judge {
   private async judgeProof(lane: Lane, attempt: ProofAttempt): Promise<Judgement> {
     const { policy, confirm } = this.options;
     const comparator = confirm && !attempt.unconfirmed ? new Comparator(this.workspace, policy) : undefined;
-    const first = await new Pipeline(lane, attempt, policy).run(comparator);
+    const runOnce = async (): Promise<Judgement> => {
+      const judgement = await new Pipeline(lane, attempt, policy).run(comparator);
+      if (judgement.verdict.status === "error" || judgement.verdict.status === "exhausted") lane.close();
+      return judgement;
+    };
+    const first = await runOnce();
     const { status, findings } = first.verdict;
     const code = findings[0]?.code ?? "";
-    if (status === "error" || status === "exhausted") lane.close();
     // What earlier attempts left in a worker, or a cache entry lost midway, must not decide a verdict.
     const worthRetrying =
       status === "error" ? !lastingFaults.test(code) : status === "exhausted" && lane.reused && code !== "time-limit";
     if (!worthRetrying) return first;
     this.workspace.refresh();
-    return new Pipeline(lane, attempt, policy).run(comparator);
+    return runOnce();
   }
 
   private onLane<T>(problem: ProofProblem, submitter: string, work: (lane: Lane) => Promise<T>): Promise<T> {
