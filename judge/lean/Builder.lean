@@ -49,8 +49,10 @@ unsafe def main : IO Unit := do
       return .of []
     | "open" =>
       let imports ← required imports
-      if let some file ← request.get (Option String) "snapshot" then
-        start.set (← readSnapshot Cursor file imports.regions).1
+      let file ← request.get (Option String) "snapshot"
+      -- A snapshot cannot be read if its address, which is a hash, happens to be a library's.
+      if let .ok (some (cursor, _)) ← (file.mapM fun path => readSnapshot Cursor path imports.regions).toBaseIO then
+        start.set cursor
       else
         let text ← request.text
         let cursor ← (← Cursor.afterHeader imports text).runUntil (inputOf text) (← request.get Nat "boundary")

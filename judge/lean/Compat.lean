@@ -61,28 +61,32 @@ came in different releases, so they stand or fall together: what can be saved ca
 -/
 #first
 mutual
+unsafe def hasSnapshots : Bool := true
 /-- The files behind `regions`. A run of files from one module may point into each other. -/
 unsafe def regionPaths (regions : Array CompactedRegion) : Array String :=
   regions.map (·.filePath.toString)
 unsafe def saveSnapshot {α : Type} (path : System.FilePath) (key : Name) (data : α)
-    (below : Array CompactedRegion) : IO Unit := do
-  Runtime.forget (← CompactedRegion.save path key data below none (allowClosures := true))
+    (below : Array CompactedRegion) (closures : Bool) : IO Unit :=
+  discard (CompactedRegion.save path key data below none (allowClosures := closures))
 unsafe def readSnapshot (α : Type) (path : System.FilePath) (below : Array CompactedRegion) :
     IO (α × CompactedRegion) :=
   CompactedRegion.read path below
+unsafe def moduleIndices (env : Kernel.Environment) : Std.HashMap Name ModuleIdx := env.const2ModIdx
 unsafe def modulesWithInitializers (env : Environment) : Array Nat := getRegularInitAttrModIdxs env
 unsafe def runInitializers (env : Environment) (modules : Array Nat) (options : Options) : IO Unit :=
   withImporting (runInitAttrsForModules env modules options)
 end
 #or
 mutual
+unsafe def hasSnapshots : Bool := false
 unsafe def regionPaths (_ : Array CompactedRegion) : Array String := #[]
 unsafe def saveSnapshot {α : Type} (_ : System.FilePath) (_ : Name) (_ : α)
-    (_ : Array CompactedRegion) : IO Unit :=
+    (_ : Array CompactedRegion) (_closures : Bool) : IO Unit :=
   throw (.userError "this Lean has no snapshots")
 unsafe def readSnapshot (α : Type) (_ : System.FilePath) (_ : Array CompactedRegion) :
     IO (α × CompactedRegion) :=
   throw (.userError "this Lean has no snapshots")
+unsafe def moduleIndices (_ : Kernel.Environment) : Std.HashMap Name ModuleIdx := {}
 unsafe def modulesWithInitializers (_ : Environment) : Array Nat := #[]
 unsafe def runInitializers (_ : Environment) (_ : Array Nat) (_ : Options) : IO Unit :=
   throw (.userError "this Lean has no snapshots")

@@ -1,6 +1,7 @@
 import Builder
 import Checker
 import Preparer
+import Saver
 
 open Lean Proofgate
 
@@ -9,6 +10,7 @@ unsafe def main (arguments : List String) : IO Unit := do
   let role :: searchPath := arguments | throw (.userError "usage: judge ROLE FOLDER...")
   searchPathRef.set (searchPath.map (⟨·⟩))
   match role with
+  | "saver" => Saver.main
   | "preparer" => Preparer.main
   | "builder" => Builder.main
   | "checker" => Checker.main

@@ -84,16 +84,13 @@ unsafe def main : IO Unit := do
       match ← importForElaboration request with
       | .ok loaded => imports.set loaded; return .of []
       | .error complaint => return .of [("complaint", complaint)]
-    | "saveImports" =>
-      imports.set (← (← required imports).save (← request.get String "folder") (.mkSimple (← request.get String "key")))
-      return .of []
     | "prepare" =>
       let (reply, start) ← prepare (← required imports) audit trail request
       latest.set start
       return reply
     | "savePreamble" =>
       saveSnapshot (← request.get String "file") (.mkSimple (← request.get String "key"))
-        (← required latest) (← required imports).regions
+        (← required latest) (← required imports).regions (closures := true)
       return .of []
     | _ => throw (.userError s!"unknown request {op}")
 

@@ -9,7 +9,7 @@ import { Garbled, nothing } from "./session.ts";
 import type { Statement } from "./statements.ts";
 import { Exited } from "./supervisor.ts";
 import { type Assignment, Worker } from "./worker.ts";
-import type { Workspace } from "./workspace.ts";
+import { elaborationEnv, type Workspace } from "./workspace.ts";
 
 const builtSchema = z.object({ messages: leanMessagesSchema });
 
@@ -29,13 +29,13 @@ export interface BuildRequest {
 /** Sandbox 1, where submitted code runs. It can refuse a proof, but never accept one. */
 export class Builder extends Worker {
   constructor(workspace: Workspace, assignment: Assignment) {
-    super(workspace, assignment, "builder", { groups: [workspace.statementsGroup] });
+    super(workspace, assignment, "builder", { groups: [workspace.statementsGroup], env: elaborationEnv });
   }
 
   open(template: Template, { key, preambleSnapshot }: Statement): Promise<void> {
     return this.load(key, () => {
       const { file } = assemble(template);
-      const snapshot = preambleSnapshot?.importsId === this.importsId ? preambleSnapshot?.file : undefined;
+      const snapshot = preambleSnapshot?.importsId === this.snapshot?.id ? preambleSnapshot?.file : undefined;
       return this.session.ask("open", { snapshot, boundary: byteOffset(file, template.boundary) }, nothing, file);
     });
   }

@@ -4,10 +4,11 @@ import * as z from "zod";
 import { leanMessagesSchema } from "../rules/messages.ts";
 import { atLeastDefault } from "../rules/policy.ts";
 import { invalid } from "../rules/verdict.ts";
+import { importFields } from "./header.ts";
 import type { Judge } from "./judge.ts";
 import { obtainProgram, type Program } from "./program.ts";
 import type { Session } from "./session.ts";
-import { importFields, type Workspace } from "./workspace.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** Every offset in a reply counts bytes. */
 const offset = z.int().min(0);

@@ -17,12 +17,14 @@ export class Lane {
     this.statements = new Statements(workspace);
   }
 
-  workersFor(assignment: Assignment): { builder: Builder; checker: Checker } {
+  /** `trusted` says that the header comes from the trusted branch, so that its snapshot may be cached. */
+  async workersFor(assignment: Assignment, trusted: boolean): Promise<{ builder: Builder; checker: Checker }> {
     const key = assignmentKey(assignment);
     const { workers } = this;
     this.reused = workers?.key === key && workers.builder.alive && workers.checker.alive;
     if (workers && this.reused) return workers;
     this.retireWorkers();
+    if (trusted) await this.workspace.snapshots.ensure(assignment.header, assignment.program, assignment.limits);
     this.workers = {
       key,
       builder: new Builder(this.workspace, assignment),
@@ -31,7 +33,7 @@ export class Lane {
     return this.workers;
   }
 
-  retireWorkers(): void {
+  private retireWorkers(): void {
     this.workers?.builder.stop();
     this.workers?.checker.stop();
     this.workers = undefined;

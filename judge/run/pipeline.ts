@@ -85,7 +85,7 @@ export class Pipeline {
 
   private async runStages(comparator: Comparator | undefined): Promise<void> {
     const { lane, policy, limits } = this;
-    const { problem, submission, submitter, generated = false } = this.attempt;
+    const { problem, submission, submitter, proposed, generated = false } = this.attempt;
     const template = templateOf(problem, submission.claim);
     const file = new SubmittedFile(template.path, assemble(template, submission));
     this.file = file.assembly.file;
@@ -94,7 +94,7 @@ export class Pipeline {
       lane.workspace.header(template.header),
     ]);
     const assignment = { program, header, limits, submitter };
-    const { builder, checker } = lane.workersFor(assignment);
+    const { builder, checker } = await lane.workersFor(assignment, !proposed);
     const request = await this.statementRequest(template, header);
     let statement = await lane.statements.get(request);
     const hasAnswer = template.slots.some(({ name }) => name === "answer");

@@ -1,4 +1,3 @@
-import { randomUUID } from "node:crypto";
 import { existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import * as z from "zod";
@@ -7,11 +6,13 @@ import { errorFindings, leanMessagesSchema } from "../rules/messages.ts";
 import { atLeastDefault, type Limits } from "../rules/policy.ts";
 import { assemble, type Template } from "../rules/template.ts";
 import { byteOffset, TextMap } from "../rules/text.ts";
-import { asRefusal, invalid, Refusal } from "../rules/verdict.ts";
+import { invalid, Refusal } from "../rules/verdict.ts";
 import type { Entry } from "./cache.ts";
+import { type Header, importFields } from "./header.ts";
 import type { Program } from "./program.ts";
-import { nothing, type Session } from "./session.ts";
-import { type Header, importFields, type Workspace } from "./workspace.ts";
+import type { Session } from "./session.ts";
+import { save } from "./snapshots.ts";
+import { elaborationEnv, type Workspace } from "./workspace.ts";
 
 const factsSchema = z.object({
   /** The theorem's full name. */
@@ -60,16 +61,6 @@ interface Preparer {
   importsId?: string;
 }
 
-const stalledMs = 1500;
-
-export function importsGroup(header: Header): string {
-  return `imports-${header.key}`;
-}
-
-export function findImportsSnapshot(workspace: Workspace, header: Header, program: Program): Entry | undefined {
-  return workspace.cache.find(importsGroup(header), program.id);
-}
-
 /** A preamble's snapshot points into one copy of the imports' snapshot, and is of no use without it. */
 function entryKey(key: string, importsId = "plain"): string {
   return `${key}-${importsId}`;
@@ -80,8 +71,6 @@ export class Statements {
   private readonly workspace: Workspace;
   private preparer: Preparer | undefined;
   private latest: Statement | undefined;
-  /** Cleared when saving fails. Snapshots only save time, and older Lean has none. */
-  private snapshots = true;
 
   constructor(workspace: Workspace) {
     this.workspace = workspace;
@@ -94,10 +83,10 @@ export class Statements {
     const key = digestOf([program.id, header.key, assemble(template, { answer }).file, template.boundary, negationOf]);
     const trusted = author === undefined;
     if (this.latest?.key !== key || this.latest.trusted !== trusted) {
-      const { cache, statementsGroup } = this.workspace;
-      const importsId = findImportsSnapshot(this.workspace, header, program)?.id;
+      const { cache, snapshots, statementsGroup } = this.workspace;
+      const importsId = snapshots.find(header, program)?.id;
       const stored = trusted && !once ? cache.find(statementsGroup, entryKey(key, importsId)) : undefined;
-      this.latest = stored ? this.read(stored, key) : await this.compile(request, program, key);
+      this.latest = stored ? this.read(stored, key, importsId) : await this.compile(request, program, key);
     }
     return this.latest;
   }
@@ -105,15 +94,14 @@ export class Statements {
   private async compile(request: StatementRequest, program: Program, key: string): Promise<Statement> {
     const { header, author } = request;
     const limits = author === undefined ? atLeastDefault(request.limits) : request.limits;
-    // One lane saves a snapshot of the imports, and the others then load it.
-    const preparer = await this.workspace.inTurn(header.key, () => this.preparerFor(header, program, limits, author));
+    const preparer = await this.preparerFor(header, program, limits, author);
     return preparer.session.process.within(limits.seconds, () => this.prepare(preparer, request, key));
   }
 
-  private read({ folder }: Entry, key: string): Statement {
-    const { importsId, ...facts } = JSON.parse(readFileSync(join(folder, "facts.json"), "utf8"));
+  private read({ folder }: Entry, key: string, importsId?: string): Statement {
+    const facts = JSON.parse(readFileSync(join(folder, "facts.json"), "utf8"));
     const file = join(folder, "preamble.snapshot");
-    const preambleSnapshot = existsSync(file) ? { file, importsId } : undefined;
+    const preambleSnapshot = importsId !== undefined && existsSync(file) ? { file, importsId } : undefined;
     return { ...facts, key, trusted: true, exported: readFileSync(join(folder, "statement.export")), preambleSnapshot };
   }
 
@@ -137,43 +125,32 @@ export class Statements {
 
     const { cache, statementsGroup } = this.workspace;
     const staged = cache.staging(preparer.outbox);
-    writeFileSync(join(staged, "facts.json"), JSON.stringify({ ...facts, importsId: preparer.importsId }));
+    writeFileSync(join(staged, "facts.json"), JSON.stringify(facts));
     writeFileSync(join(staged, "statement.export"), exported);
     if (hasPreamble && preparer.importsId !== undefined) {
       const snapshot = join(staged, "preamble.snapshot");
-      if (!(await this.save(preparer, "savePreamble", { file: snapshot, key }))) rmSync(snapshot, { force: true });
+      if (!(await save(preparer.session, "savePreamble", { file: snapshot, key }))) rmSync(snapshot, { force: true });
     }
-    return this.read(cache.publish(statementsGroup, entryKey(key, preparer.importsId), staged), key);
-  }
-
-  private async save(preparer: Preparer, op: string, fields: object): Promise<boolean> {
-    const { process } = preparer.session;
-    // Saving waits on every promise in Lean's state, and a library may hold one that is never kept.
-    let ticks = -1;
-    const watchdog = setInterval(() => {
-      const before = ticks;
-      ticks = process.usage().processorTicks;
-      if (ticks === before) process.stop();
-    }, stalledMs);
-    try {
-      await preparer.session.ask(op, fields, nothing);
-      return true;
-    } catch {
-      return false;
-    } finally {
-      clearInterval(watchdog);
-    }
+    return this.read(
+      cache.publish(statementsGroup, entryKey(key, preparer.importsId), staged),
+      key,
+      preparer.importsId,
+    );
   }
 
   private async preparerFor(header: Header, program: Program, limits: Limits, author?: string): Promise<Preparer> {
     const key = digestOf([header.key, program.id, limits.memoryMB, author ?? null]);
     if (this.preparer?.key === key && this.preparer.session.process.alive) return this.preparer;
     this.close();
-    const { cache } = this.workspace;
-    const snapshot = findImportsSnapshot(this.workspace, header, program);
+    const { cache, snapshots } = this.workspace;
+    if (author === undefined) await snapshots.ensure(header, program, limits);
+    const snapshot = snapshots.find(header, program);
     const outbox = author === undefined ? cache.staging() : undefined;
     const access = { readable: snapshot ? [snapshot.folder] : [], writable: outbox ? [outbox] : [] };
-    const session = this.workspace.start(program, "preparer", header, limits.memoryMB, access);
+    const session = this.workspace.start(program, "preparer", header, limits.memoryMB, {
+      ...access,
+      env: elaborationEnv,
+    });
     const preparer: Preparer = { key, session, outbox, importsId: snapshot?.id };
     this.preparer = preparer;
 
@@ -189,16 +166,8 @@ export class Statements {
         this.close();
         throw invalid("bad-import", `The problem's imports cannot be loaded: ${complaint}`);
       }
-      if (snapshot || !outbox || !this.snapshots) return;
-      const [folder, id] = [cache.staging(outbox), randomUUID()];
-      this.snapshots = await this.save(preparer, "saveImports", { folder, key: id });
-      if (!this.snapshots) return;
-      // If another process was first, later snapshots must point into its copy, which we have not loaded.
-      if (cache.publish(importsGroup(header), program.id, folder, id).id === id) preparer.importsId = id;
     });
-    if (session.process.alive) return preparer;
-    if (this.snapshots) throw asRefusal(await session.process.ended);
-    return this.preparerFor(header, program, limits, author);
+    return preparer;
   }
 
   close(): void {

@@ -1,9 +1,10 @@
 import { digestOf } from "../rules/digest.ts";
 import { atLeastDefault, type Limits } from "../rules/policy.ts";
+import type { Entry } from "./cache.ts";
+import { type Header, importFields } from "./header.ts";
 import type { Program } from "./program.ts";
 import { nothing, type Session } from "./session.ts";
-import { findImportsSnapshot, importsGroup } from "./statements.ts";
-import { type Header, importFields, type Workspace } from "./workspace.ts";
+import type { Workspace } from "./workspace.ts";
 
 /** A worker serves only attempts that agree on all of these. */
 export interface Assignment {
@@ -21,13 +22,11 @@ export function assignmentKey({ header, program, limits, submitter }: Assignment
 export class Worker {
   protected readonly session: Session;
   protected readonly limits: Limits;
-  protected importsId: string | undefined;
-  private readonly workspace: Workspace;
-  private readonly assignment: Assignment;
-  private imported = false;
+  protected readonly snapshot: Entry | undefined;
+  private readonly imported: Promise<unknown>;
   private opened: string | undefined;
 
-  /** Starts at once, so that Lean initialises while the statement is still being prepared. */
+  /** Starts at once, so that the imports load while the statement is still being prepared. */
   constructor(
     workspace: Workspace,
     assignment: Assignment,
@@ -35,34 +34,36 @@ export class Worker {
     access: { groups?: string[]; env?: Record<string, string>; writable?: string[] },
   ) {
     const { header, program, limits } = assignment;
-    const readable = [importsGroup(header), ...(access.groups ?? [])].map((group) => workspace.cache.group(group));
+    this.snapshot = workspace.snapshots.find(header, program);
+    const readable = (access.groups ?? []).map((group) => workspace.cache.group(group));
+    if (this.snapshot) readable.push(this.snapshot.folder);
     this.session = workspace.start(program, role, header, limits.memoryMB, {
       readable,
       env: access.env ?? {},
       writable: access.writable,
     });
-    this.workspace = workspace;
-    this.assignment = assignment;
     this.limits = limits;
+    const fields = importFields(header, program, this.snapshot?.folder);
+    this.imported = this.inOurTime(() => this.session.ask("import", fields, nothing, header.text));
+    // `load` reports the failure, if the worker is ever needed.
+    this.imported.catch(() => {});
+  }
+
+  /** Loading is our work, so a problem's tight limit does not apply to it. */
+  private inOurTime(work: () => Promise<unknown>): Promise<unknown> {
+    return this.session.process.within(atLeastDefault(this.limits).seconds, work);
   }
 
   get alive(): boolean {
     return this.session.process.alive;
   }
 
-  /** Loads the imports once, and runs `open` unless the problem with this key is already loaded. */
+  /** Runs `open` unless the problem with this key is already loaded. */
   protected async load(key: string, open: () => Promise<unknown>): Promise<void> {
     if (this.opened === key) return;
     this.opened = undefined;
-    await this.session.process.within(atLeastDefault(this.limits).seconds, async () => {
-      if (!this.imported) {
-        const { header, program } = this.assignment;
-        const snapshot = findImportsSnapshot(this.workspace, header, program);
-        await this.session.ask("import", importFields(header, program, snapshot?.folder), nothing, header.text);
-        [this.imported, this.importsId] = [true, snapshot?.id];
-      }
-      await open();
-    });
+    await this.imported;
+    await this.inOurTime(open);
     this.opened = key;
   }
 

@@ -7,11 +7,13 @@ import type { Pins } from "../rules/pins.ts";
 import { withUnixLines } from "../rules/text.ts";
 import { fault } from "../rules/verdict.ts";
 import { Cache } from "./cache.ts";
+import type { Header } from "./header.ts";
 import { packageRoot } from "./home.ts";
-import { LakeProject, type LibrarySetup, libraryFolders, noLibraries } from "./lake.ts";
+import { LakeProject, libraryFolders, noLibraries } from "./lake.ts";
 import { obtainProgram, type Program } from "./program.ts";
 import { findSandbox, type Job, noSandbox, type Sandbox } from "./sandbox.ts";
 import { Session } from "./session.ts";
+import { ImportSnapshots } from "./snapshots.ts";
 import { Supervised } from "./supervisor.ts";
 import { findToolchain, type Toolchain } from "./toolchain.ts";
 
@@ -27,12 +29,8 @@ export interface WorkspaceOptions {
   progress?: (message: string) => void;
 }
 
-/** The imports of a file, with all that is needed to load them. */
-export interface Header {
-  text: string;
-  libraries: LibrarySetup;
-  key: string;
-}
+/** For a Lean built on glibc's allocator, as conda-forge's is: larger free lists for each thread speed up tactics. */
+export const elaborationEnv = { GLIBC_TUNABLES: "glibc.malloc.tcache_count=4000" };
 
 function judgePin(): Pins["judge"] {
   const root = packageRoot();
@@ -71,6 +69,7 @@ export class Workspace {
   readonly toolchain: Toolchain;
   readonly sandbox: Sandbox;
   readonly cache: Cache;
+  readonly snapshots = new ImportSnapshots(this);
   /** The cache group that holds this repository's statements. */
   readonly statementsGroup: string;
   readonly options: WorkspaceOptions;
@@ -130,7 +129,11 @@ export class Workspace {
   jobOn(header: Header, job: Job): Job {
     const [bin, lib] = [join(this.toolchain.prefix, "bin"), join(this.toolchain.prefix, "lib")];
     const readable = [bin, lib, ...libraryFolders(header.libraries), ...job.readable];
-    return { ...job, readable, env: { PATH: bin, LEAN_SYSROOT: this.toolchain.prefix, ...job.env } };
+    return {
+      ...job,
+      readable,
+      env: { PATH: bin, LEAN_SYSROOT: this.toolchain.prefix, ...job.env },
+    };
   }
 
   /** Starts one of our Lean programs in a sandbox of its own, with its role and the search path as arguments. */
@@ -153,10 +156,4 @@ export class Workspace {
     for (const process of this.running) process.stop();
     this.cache.close();
   }
-}
-
-/** The fields of an `import` request (see `Imports.lean`). Its payload is the header's text. */
-export function importFields({ libraries }: Header, program: Program, snapshot?: string): object {
-  const { options, dynlibs, plugins } = libraries;
-  return { options, dynlibs, plugins, snapshot, axioms: join(program.folder, "axioms.table") };
 }

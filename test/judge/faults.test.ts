@@ -142,7 +142,7 @@ test("a faulty problem is never the contributor's fault", async () => {
 });
 
 describe("a run that is disturbed", () => {
-  // Each of the three processes has a second or so of work in which to be disturbed.
+  // Each process lives long enough to be disturbed.
   const slow = problemOf("slow", "theorem target : (List.range 3000).foldl (· + ·) 0 = 4498500", {
     lean_preamble: "#eval IO.sleep 1000",
   });
@@ -163,15 +163,15 @@ describe("a run that is disturbed", () => {
     return { code, cache, verdict: stdout && summary(JSON.parse(stdout)) };
   }
 
-  test.each(["preparer", "builder", "checker"])("starts again when the %s is killed", async (role) => {
+  test.each(["saver", "preparer", "builder", "checker"])("carries on when the %s is killed", async (role) => {
     expect(await disturb(role, ({ pid }) => process.kill(pid, "SIGKILL"))).toMatchObject({
       code: 0,
       verdict: "accepted axioms",
     });
   });
 
-  test("ends as an error on Ctrl-C, and leaves no file half written", async () => {
-    const { code, verdict, cache } = await disturb("preparer", (_, child) => child.kill("SIGINT"));
+  test.each(["saver", "preparer"])("ends as an error on Ctrl-C in the %s, with no file half written", async (role) => {
+    const { code, verdict, cache } = await disturb(role, (_, child) => child.kill("SIGINT"));
     expect([code, verdict]).toEqual([3, "error statement stopped"]);
     expect(cachedFiles(cache).filter((path) => path.includes("staging"))).toEqual([]);
   });

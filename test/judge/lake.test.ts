@@ -2,6 +2,7 @@ import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { findPrograms } from "../../judge/run/home.ts";
 import { summary } from "../support/cases.ts";
+import { cachedFiles, emptyCache } from "../support/machine.ts";
 import { problemOf, scratchFolder, solved, TestRepo } from "../support/repo.ts";
 
 const library = (limit) => `import Lean
@@ -74,8 +75,10 @@ beforeAll(() => {
 });
 
 test("a proof uses a dependency's tactic, initialiser and option, cold and from the cache", async () => {
+  const env = { PROOFGATE_CACHE: emptyCache() };
   for (const record of [false, true])
-    expect(summary((await repo.pr(head, { record })).lines[0])).toBe("accepted axioms");
+    expect(summary((await repo.pr(head, { record, env })).lines[0])).toBe("accepted axioms");
+  expect(cachedFiles(env.PROOFGATE_CACHE).filter((path) => path.endsWith("imports.snapshot"))).toHaveLength(1);
   const path = repo.git("ls-tree", "-r", "--name-only", "proofgate-ledger");
   expect(JSON.parse(repo.git("show", `proofgate-ledger:${path}`)).pins.libraries).toEqual([
     { name: "tools", rev, url: dependency.path },

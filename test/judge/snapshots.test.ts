@@ -1,0 +1,72 @@
+import { statSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { afterAll, beforeAll, expect, test, vi } from "vitest";
+import { Statements } from "../../judge/run/statements.ts";
+import { openJudge } from "../../lib/open-judge.ts";
+import { cachedFiles, emptyCache } from "../support/machine.ts";
+import { problemOf, TestRepo } from "../support/repo.ts";
+
+const cache = emptyCache();
+const repo = new TestRepo();
+const lean_preamble = "@[simp] def twice (n : Nat) := n + n";
+const problem = problemOf("twice", "theorem target (n : Nat) : twice n = 2 * n", { lean_preamble });
+
+/** Judges in a fresh judge. `started` gives each Lean process's role, and the roles that were running then. */
+async function judged(attempt = {}, prepare = () => {}) {
+  const judge = await openJudge(repo.path, { workers: 1 });
+  const { workspace } = judge;
+  const [start, sessions, started] = [workspace.start.bind(workspace), [], {}];
+  vi.spyOn(workspace, "start").mockImplementation((program, role, ...rest) => {
+    started[role] = sessions.filter(({ session }) => session.process.alive).map((running) => running.role);
+    sessions.push({ role, session: start(program, role, ...rest) });
+    return sessions.at(-1).session;
+  });
+  prepare(workspace);
+  const submission = { claim: "proof", body: " simp; omega" };
+  const { verdict } = await judge.judge({ problem, submitter: "a", submission, ...attempt });
+  judge.close();
+  return { status: verdict.status, started };
+}
+
+let first;
+beforeAll(async () => {
+  vi.stubEnv("PROOFGATE_CACHE", cache);
+  first = await judged();
+});
+afterAll(() => vi.unstubAllEnvs());
+
+test("the saver runs alone, so its memory never adds to the workers'", () => {
+  expect(first).toEqual({
+    status: "accepted",
+    started: { saver: [], builder: [], checker: ["builder"], preparer: ["builder", "checker"] },
+  });
+});
+
+test("what went into pieces is not written a second time", () => {
+  const bytes = (ending) =>
+    cachedFiles(cache).reduce((sum, path) => sum + (path.endsWith(ending) ? statSync(path).size : 0), 0);
+  expect(bytes("imports.snapshot")).toBeGreaterThan(0);
+  expect(bytes("imports.snapshot")).toBeLessThan(bytes(".piece"));
+  expect(bytes("preamble.snapshot")).toBeGreaterThan(0);
+  expect(bytes("preamble.snapshot")).toBeLessThan(bytes("imports.snapshot") / 5);
+});
+
+test("a known problem needs only builder and checker, and a new one on known imports no saver", async () => {
+  expect(Object.keys((await judged()).started)).toEqual(["builder", "checker"]);
+  const other = await judged({ problem: { ...problem, lean_preamble: `${lean_preamble}\ndef spare := 1` } });
+  expect([other.status, Object.keys(other.started)]).toEqual(["accepted", ["builder", "checker", "preparer"]]);
+});
+
+test("a preamble snapshot that Lean cannot read costs only time", async () => {
+  const { get } = Statements.prototype;
+  const spoil = (workspace) => {
+    const file = join(workspace.cache.group(workspace.statementsGroup), "unreadable");
+    writeFileSync(file, "not a snapshot");
+    vi.spyOn(Statements.prototype, "get").mockImplementationOnce(async function (request) {
+      const statement = await get.call(this, request);
+      return { ...statement, preambleSnapshot: { ...statement.preambleSnapshot, file } };
+    });
+  };
+  const { status } = await judged({}, spoil);
+  expect([status, Statements.prototype.get.mock.calls.length]).toEqual(["accepted", 1]);
+});
