@@ -1,3 +1,4 @@
+import { rmSync } from "node:fs";
 import { openJudge } from "../../../lib/open-judge.ts";
 import { emptyCache } from "../../support/machine.ts";
 import { TestRepo } from "../../support/repo.ts";
@@ -28,7 +29,15 @@ async function compare({ problem, body }, { rounds = 3, confirm = true } = {}) {
     return [median(ours), median(theirs)];
   };
 
-  const first = (await check(next())).seconds;
+  // Whoever runs first would otherwise pay for reading the libraries from disk.
+  await plainLean(next());
+  const firsts = [];
+  for (let round = 0; round < rounds; round++) {
+    rmSync(env.PROOFGATE_CACHE, { recursive: true });
+    env.PROOFGATE_CACHE = emptyCache();
+    firsts.push((await check(next())).seconds);
+  }
+  const first = median(firsts);
   const [[seen, lean], [wrong, leanWrong]] = [await pair(false), await pair(true)];
   // Statements are cached for each repository, and imports for the machine.
   const elsewhere = () => ["--repo", new TestRepo([problem]).path];
