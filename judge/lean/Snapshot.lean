@@ -39,25 +39,26 @@ unsafe def read (folder : System.FilePath) : IO (Content × Array CompactedRegio
   let (content, region) ← readSnapshot Content (folder / wholeName) regions
   return (content, regions.push region)
 
+/-- Writes a run of pieces, each of which may point into the modules and into those before it. -/
 private structure Writer where
   folder : System.FilePath
   key : Name
-  regions : Array CompactedRegion
-  pieces : List String := []
+  run : String
+  modules : Array CompactedRegion
+  pieces : Array CompactedRegion := #[]
 
 private abbrev M := StateRefT Writer IO
 
 /-- Writes `value` as the next piece and returns the mapped copy, or `value` itself if it is under `minBytes`. -/
 private unsafe def piece {α : Type} (value : α) (minBytes : UInt64 := 0) : M α := do
-  let writer ← get
-  let name := s!"{writer.pieces.length}.piece"
-  let path := writer.folder / name
-  saveSnapshot path (writer.key.str name) value writer.regions (closures := false)
-  if (← path.metadata).byteSize < minBytes then
-    IO.FS.removeFile path
+  let { folder, key, run, modules, pieces } ← get
+  let name := s!"{run}-{pieces.size}.piece"
+  saveSnapshot (folder / name) (key.str name) value (modules ++ pieces) (closures := false)
+  if (← (folder / name).metadata).byteSize < minBytes then
+    IO.FS.removeFile (folder / name)
     return value
-  let (copy, region) ← readSnapshot α path writer.regions
-  set { writer with regions := writer.regions.push region, pieces := writer.pieces ++ [name] }
+  let (copy, region) ← readSnapshot α (folder / name) (modules ++ pieces)
+  modify ({ · with pieces := pieces.push region })
   return copy
 
 /--
@@ -73,12 +74,13 @@ private unsafe def swap {α β : Type} (holder : α) (value copy : β) : IO Unit
 
 private def bucketsEach := 65536
 
-private unsafe def moveTable {β : Type} (table : Std.HashMap Name β) : M Unit := do
+/-- Returns the step that puts the copy in the table's place. -/
+private unsafe def copyTable {β : Type} (table : Std.HashMap Name β) : M (IO Unit) := do
   let buckets := table.inner.inner.buckets
   let mut copies := Array.mkEmpty buckets.size
   for index in [0:(buckets.size + bucketsEach - 1) / bucketsEach] do
     copies := copies ++ (← piece (buckets.extract (index * bucketsEach) ((index + 1) * bucketsEach)))
-  swap table buckets (← piece copies)
+  return swap table buckets (← piece copies)
 
 private unsafe def moveExtensions (env : Environment) : M Unit := do
   for extension in ← persistentEnvExtensionsRef.get do
@@ -87,21 +89,37 @@ private unsafe def moveExtensions (env : Environment) : M Unit := do
     -- A state with a closure is refused and stays where it is: a closure can hold the whole environment.
     try swap holder holder.state (← piece holder.state (minBytes := 250000)) catch _ => pure ()
 
+/-- From this many names on, a second thread's memory is small beside the imports'. -/
+private def manyNames := 300000
+
+/-- Returns the step that finishes the move. Until then, other threads may read the tables. -/
+private unsafe def moveTables (env : Kernel.Environment) (writer : Writer) : IO (IO Writer) := do
+  let (constants, owners) := (env.constants.map₁, moduleIndices env)
+  if owners.size < manyNames then
+    let move : M Unit := do (← copyTable constants); (← copyTable owners)
+    return pure (← move.run writer).2
+  let copy : M (List (IO Unit)) := return [← copyTable constants, ← copyTable owners]
+  let copying ← IO.asTask (copy.run writer) .dedicated
+  return do
+    let (swaps, writer) ← IO.ofExcept (← IO.wait copying)
+    swaps.forM id
+    return writer
+
 /--
-Lean's writer needs four times the memory of what it is given. So the large parts go first, one at a time,
-and give way to their mapped copies. No other thread may be using `content`.
+Lean's writer needs four times the memory of what it is given. So the large parts go first, a little at a time,
+and give way to their mapped copies.
 -/
 unsafe def write (content : Content) (folder : System.FilePath) (key : Name) : IO Unit := do
   let { env, .. } := content
-  let moveLargeParts : M Unit := do
-    moveTable env.toKernelEnv.constants.map₁
-    moveTable (moduleIndices env.toKernelEnv)
-    moveExtensions env
-  let (_, { regions, pieces, .. }) ← moveLargeParts.run { folder, key, regions := env.header.regions }
-  saveSnapshot (folder / wholeName) key content regions (closures := true)
+  let modules := env.header.regions
+  let finishTables ← moveTables env.toKernelEnv { folder, key, run := "table", modules }
+  let (_, states) ← (moveExtensions env).run { folder, key, run := "state", modules }
+  let pieces := (← finishTables).pieces ++ states.pieces
+  saveSnapshot (folder / wholeName) key content (modules ++ pieces) (closures := true)
   -- Its address is a hash, and it cannot be read if that happens to be a library's.
-  discard (readSnapshot Content (folder / wholeName) regions)
-  IO.FS.writeFile (folder / "modules.txt") (listModules (regionPaths env.header.regions))
-  IO.FS.writeFile (folder / "pieces.txt") ("\n".intercalate pieces)
+  discard (readSnapshot Content (folder / wholeName) (modules ++ pieces))
+  IO.FS.writeFile (folder / "modules.txt") (listModules (regionPaths modules))
+  let names := (regionPaths pieces).toList.filterMap (System.FilePath.fileName ⟨·⟩)
+  IO.FS.writeFile (folder / "pieces.txt") ("\n".intercalate names)
 
 end Proofgate.Snapshot

@@ -9,7 +9,7 @@ import { Garbled, nothing } from "./session.ts";
 import type { Statement } from "./statements.ts";
 import { Exited } from "./supervisor.ts";
 import { type Assignment, Worker } from "./worker.ts";
-import { elaborationEnv, type Workspace } from "./workspace.ts";
+import type { Workspace } from "./workspace.ts";
 
 const builtSchema = z.object({ messages: leanMessagesSchema });
 
@@ -29,7 +29,7 @@ export interface BuildRequest {
 /** Sandbox 1, where submitted code runs. It can refuse a proof, but never accept one. */
 export class Builder extends Worker {
   constructor(workspace: Workspace, assignment: Assignment) {
-    super(workspace, assignment, "builder", { groups: [workspace.statementsGroup], env: elaborationEnv });
+    super(workspace, assignment, "builder", { groups: [workspace.statementsGroup] });
   }
 
   open(template: Template, { key, preambleSnapshot }: Statement): Promise<void> {

@@ -12,7 +12,7 @@ import { type Header, importFields } from "./header.ts";
 import type { Program } from "./program.ts";
 import type { Session } from "./session.ts";
 import { save } from "./snapshots.ts";
-import { elaborationEnv, type Workspace } from "./workspace.ts";
+import type { Workspace } from "./workspace.ts";
 
 const factsSchema = z.object({
   /** The theorem's full name. */
@@ -147,10 +147,7 @@ export class Statements {
     const snapshot = snapshots.find(header, program);
     const outbox = author === undefined ? cache.staging() : undefined;
     const access = { readable: snapshot ? [snapshot.folder] : [], writable: outbox ? [outbox] : [] };
-    const session = this.workspace.start(program, "preparer", header, limits.memoryMB, {
-      ...access,
-      env: elaborationEnv,
-    });
+    const session = this.workspace.start(program, "preparer", header, limits.memoryMB, access);
     const preparer: Preparer = { key, session, outbox, importsId: snapshot?.id };
     this.preparer = preparer;
 

@@ -29,8 +29,12 @@ export interface WorkspaceOptions {
   progress?: (message: string) => void;
 }
 
-/** For a Lean built on glibc's allocator, as conda-forge's is: larger free lists for each thread speed up tactics. */
-export const elaborationEnv = { GLIBC_TUNABLES: "glibc.malloc.tcache_count=4000" };
+/** By role, for a Lean that uses glibc's allocator. Long free lists speed up tactics, and none keeps the saver small. */
+const allocatorSettings: Record<string, string> = {
+  preparer: "glibc.malloc.tcache_count=4000",
+  builder: "glibc.malloc.tcache_count=4000",
+  saver: "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0",
+};
 
 function judgePin(): Pins["judge"] {
   const root = packageRoot();
@@ -140,7 +144,8 @@ export class Workspace {
   start(program: Program, role: string, header: Header, memoryMB: number, access: Partial<Job> = {}): Session {
     const command = [program.path, role, ...this.searchPath(header)];
     const readable = [program.folder, ...(access.readable ?? [])];
-    return new Session(this.supervise(this.jobOn(header, { env: {}, ...access, command, readable }), memoryMB));
+    const env = { GLIBC_TUNABLES: allocatorSettings[role] ?? "", ...access.env };
+    return new Session(this.supervise(this.jobOn(header, { ...access, command, readable, env }), memoryMB));
   }
 
   supervise(job: Job, memoryMB: number): Supervised {
