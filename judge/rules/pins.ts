@@ -19,6 +19,11 @@ export const manifestPath = "lake-manifest.json";
 export const lakefilePaths = ["lakefile.toml", "lakefile.lean"];
 export const pinPaths = [toolchainPath, manifestPath, ...lakefilePaths];
 
+/** Whether Lake may read this file when it builds the repository's own libraries. */
+export function isProjectSource(path: string): boolean {
+  return !path.startsWith("problems/") && /\.lean$|(?:^|\/)lakefile\.toml$/.test(path);
+}
+
 const manifestSchema = z.object({
   packagesDir: z.string().default(".lake/packages"),
   packages: z.array(

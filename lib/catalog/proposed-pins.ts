@@ -1,6 +1,7 @@
 import { mkdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import {
+  isProjectSource,
   lakefilePaths,
   type Manifest,
   manifestPath,
@@ -21,6 +22,8 @@ export interface ProposedPins {
   /** What could not be applied, and why. */
   findings: Finding[];
 }
+
+const listedFiles = 50;
 
 function cannotCompare(reason: string): never {
   throw fault("not-compared", reason);
@@ -89,7 +92,7 @@ async function copyProject(
 
 /**
  * Gets as near to a pull request's pins as is safe. Lake runs outside the sandbox, so it never sees the head's
- * lakefile, nor a library from a new address. Throws `invalid` if a pin file is malformed.
+ * lakefile or Lean sources, nor a library from a new address. Throws `invalid` if a pin file is malformed.
  */
 export async function openProposedPins(source: GitPull, base: Judge): Promise<ProposedPins> {
   const changed = (path: string): boolean => source.changes.some((change) => change.path === path);
@@ -103,8 +106,11 @@ export async function openProposedPins(source: GitPull, base: Judge): Promise<Pr
     parseManifest(text),
   ) as [Manifest, Manifest];
 
-  const findings = lakefilePaths.filter(changed).map((path) => {
-    const message = `The changes to ${path} were not applied, because Lake would run them outside the sandbox. Read them.`;
+  const unapplied = source.changes.filter(({ path }) =>
+    base.options.lakeProject ? isProjectSource(path) : lakefilePaths.includes(path),
+  );
+  const findings = unapplied.slice(0, listedFiles).map(({ path }) => {
+    const message = `The changes to ${path} were not applied, because Lake would run them outside the sandbox. Read them: they can change what statements mean.`;
     return notice("not-compared", message, { path });
   });
   try {

@@ -1,4 +1,4 @@
-import { manifestPath } from "../../judge/rules/pins.ts";
+import { isProjectSource, manifestPath } from "../../judge/rules/pins.ts";
 import { fault, refusedVerdict } from "../../judge/rules/verdict.ts";
 import type { Judge } from "../../judge/run/judge.ts";
 import { loadPolicy } from "../catalog/repository.ts";
@@ -37,7 +37,7 @@ async function requireTrustedProject({ source, judge }: PullContext): Promise<vo
   const [changed = [], untracked = []] = listings.map((listing) => listing.toString().split("\0"));
   // Lake writes a manifest of its own for a project without dependencies, and an untracked module is imported by no tracked one.
   const differing = [...changed, ...untracked.filter((path) => path.startsWith("lakefile."))].find(
-    (path) => !path.startsWith("problems/") && (/\.lean$|(?:^|\/)lakefile\.toml$/.test(path) || path === manifestPath),
+    (path) => isProjectSource(path) || path === manifestPath,
   );
   if (differing === undefined) return;
   throw fault(

@@ -1,6 +1,6 @@
 import { describeChange } from "../../judge/rules/edits.ts";
 import { gate } from "../../judge/rules/gate.ts";
-import { pinPaths } from "../../judge/rules/pins.ts";
+import { isProjectSource, lakefilePaths, pinPaths } from "../../judge/rules/pins.ts";
 import { claimFiles, type Problem, problemPath, statementDigest } from "../../judge/rules/problem.ts";
 import type { Submission } from "../../judge/rules/template.ts";
 import {
@@ -26,7 +26,7 @@ export type Gated =
 export type PullPlan =
   | { kind: "nothing" }
   | { kind: "submission"; files: Gated[] }
-  /** Adds or changes problems, or changes the pins. */
+  /** Adds or changes problems, or changes the pins or the Lean library that statements may import. */
   | { kind: "maintenance"; problemIds: string[]; pinsChanged: boolean }
   /** Touches `seals/` or `runs/`, and no problem. */
   | { kind: "seal" }
@@ -128,6 +128,10 @@ async function gateFile(source: PullSource, change: ProblemChange, strays: Findi
   }
 }
 
+async function usesLake(source: PullSource): Promise<boolean> {
+  return (await Promise.all(lakefilePaths.map((path) => source.entry("base", path)))).some(Boolean);
+}
+
 /** The gate for a whole pull request. Throws only when its objects cannot be read. */
 export async function planPull(source: PullSource): Promise<PullPlan> {
   const touched = source.changes.flatMap(inProblemFolder);
@@ -159,7 +163,8 @@ export async function planPull(source: PullSource): Promise<PullPlan> {
   }
 
   const touches = (matches: (path: string) => boolean): boolean => source.changes.some(({ path }) => matches(path));
-  const pinsChanged = touches((path) => pinPaths.includes(path));
+  const pinsChanged =
+    touches((path) => pinPaths.includes(path)) || (touches(isProjectSource) && (await usesLake(source)));
   if (posed.size > 0 || pinsChanged) return { kind: "maintenance", problemIds: [...posed.keys()], pinsChanged };
   if (touches((path) => path.startsWith("seals/"))) return { kind: "seal" };
   return { kind: touches((path) => path.startsWith("runs/")) ? "run" : "nothing" };

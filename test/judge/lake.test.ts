@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { beforeAll, expect, test } from "vitest";
 import { findPrograms } from "../../judge/run/home.ts";
@@ -102,6 +103,19 @@ test("a change to the project's own library is seen at once, and `pr` does not j
   expect(await check("local", ...journal)).toBe("rejected build lean-error");
   expect(summary((await repo.pr(head)).lines[0])).toBe("error gate dependency-mismatch");
   repo.git("checkout", "--", "Own.lean");
+});
+
+test("a pull request that redefines what a statement rests on needs a review, and its code is not run", async () => {
+  const ran = join(scratchFolder(), "ran");
+  const text = `def own : Nat := 2\n#eval IO.FS.writeFile ${JSON.stringify(ran)} ""\n`;
+  const { code, lines } = await repo.pr(repo.branch({ "Own.lean": text }));
+  expect([code, lines.map(({ status }) => status), existsSync(ran)]).toEqual([1, ["needs-review"], false]);
+  expect(lines[0].findings).toContainEqual(expect.objectContaining({ code: "not-compared", path: "Own.lean" }));
+});
+
+test("without a Lake project, a Lean file outside the problems is nothing to judge", async () => {
+  const plain = new TestRepo();
+  expect(await plain.pr(plain.branch({ "Notes.lean": "def own := 2\n" }))).toMatchObject({ code: 0, lines: [] });
 });
 
 test("a dependency that is edited or off its pin is an error", async () => {
