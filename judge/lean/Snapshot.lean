@@ -72,15 +72,25 @@ private unsafe opaque overwrite (holder old : @& NonScalar) (new : NonScalar) : 
 private unsafe def swap {α β : Type} (holder : α) (value copy : β) : IO Unit :=
   Runtime.forget (overwrite (unsafeCast holder) (unsafeCast value) (unsafeCast copy))
 
-private def bucketsEach := 65536
+private def itemsEach := 32768
 
-/-- Returns the step that puts the copy in the table's place. -/
-private unsafe def copyTable {β : Type} (table : Std.HashMap Name β) : M (IO Unit) := do
+private unsafe def copyInSlices {α : Type} (items : Array α) : M (Array α) := do
+  let mut copies := Array.mkEmpty items.size
+  for index in [0:(items.size + itemsEach - 1) / itemsEach] do
+    copies := copies ++ (← piece (items.extract (index * itemsEach) ((index + 1) * itemsEach)))
+  return copies
+
+/-- A second thread writes half of the buckets. -/
+private unsafe def moveTable {β : Type} (table : Std.HashMap Name β) : M Unit := do
   let buckets := table.inner.inner.buckets
-  let mut copies := Array.mkEmpty buckets.size
-  for index in [0:(buckets.size + bucketsEach - 1) / bucketsEach] do
-    copies := copies ++ (← piece (buckets.extract (index * bucketsEach) ((index + 1) * bucketsEach)))
-  return swap table buckets (← piece copies)
+  let (lower, upper) := (buckets.extract 0 (buckets.size / 2), buckets.extract (buckets.size / 2) buckets.size)
+  let writer ← get
+  let helper : Writer := { writer with run := s!"{writer.run}-{writer.pieces.size}", pieces := #[] }
+  let copying ← IO.asTask ((copyInSlices upper).run helper) .dedicated
+  let lower ← copyInSlices lower
+  let (upper, helper) ← IO.ofExcept (← IO.wait copying)
+  modify fun writer => { writer with pieces := writer.pieces ++ helper.pieces }
+  swap table buckets (← piece (lower ++ upper))
 
 private unsafe def moveExtensions (env : Environment) : M Unit := do
   for extension in ← persistentEnvExtensionsRef.get do
@@ -89,22 +99,6 @@ private unsafe def moveExtensions (env : Environment) : M Unit := do
     -- A state with a closure is refused and stays where it is: a closure can hold the whole environment.
     try swap holder holder.state (← piece holder.state (minBytes := 250000)) catch _ => pure ()
 
-/-- From this many names on, a second thread's memory is small beside the imports'. -/
-private def manyNames := 300000
-
-/-- Returns the step that finishes the move. Until then, other threads may read the tables. -/
-private unsafe def moveTables (env : Kernel.Environment) (writer : Writer) : IO (IO Writer) := do
-  let (constants, owners) := (env.constants.map₁, moduleIndices env)
-  if owners.size < manyNames then
-    let move : M Unit := do (← copyTable constants); (← copyTable owners)
-    return pure (← move.run writer).2
-  let copy : M (List (IO Unit)) := return [← copyTable constants, ← copyTable owners]
-  let copying ← IO.asTask (copy.run writer) .dedicated
-  return do
-    let (swaps, writer) ← IO.ofExcept (← IO.wait copying)
-    swaps.forM id
-    return writer
-
 /--
 Lean's writer needs four times the memory of what it is given. So the large parts go first, a little at a time,
 and give way to their mapped copies.
@@ -112,9 +106,11 @@ and give way to their mapped copies.
 unsafe def write (content : Content) (folder : System.FilePath) (key : Name) : IO Unit := do
   let { env, .. } := content
   let modules := env.header.regions
-  let finishTables ← moveTables env.toKernelEnv { folder, key, run := "table", modules }
-  let (_, states) ← (moveExtensions env).run { folder, key, run := "state", modules }
-  let pieces := (← finishTables).pieces ++ states.pieces
+  let moveLargeParts : M Unit := do
+    moveTable env.toKernelEnv.constants.map₁
+    moveTable (moduleIndices env.toKernelEnv)
+    moveExtensions env
+  let (_, { pieces, .. }) ← moveLargeParts.run { folder, key, run := "part", modules }
   saveSnapshot (folder / wholeName) key content (modules ++ pieces) (closures := true)
   -- Its address is a hash, and it cannot be read if that happens to be a library's.
   discard (readSnapshot Content (folder / wholeName) (modules ++ pieces))

@@ -29,11 +29,14 @@ export interface WorkspaceOptions {
   progress?: (message: string) => void;
 }
 
-/** By role, for a Lean that uses glibc's allocator. Long free lists speed up tactics, and none keeps the saver small. */
-const allocatorSettings: Record<string, string> = {
-  preparer: "glibc.malloc.tcache_count=4000",
-  builder: "glibc.malloc.tcache_count=4000",
-  saver: "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0",
+/**
+ * By role, for a Lean that uses glibc's allocator. Long free lists speed up tactics. The saver has none, and
+ * gives memory back after each piece.
+ */
+const allocatorSettings: Record<string, string[]> = {
+  preparer: ["tcache_count=4000"],
+  builder: ["tcache_count=4000"],
+  saver: ["tcache_count=0", "mxfast=0", "mmap_threshold=12000000", "trim_threshold=9000000"],
 };
 
 function judgePin(): Pins["judge"] {
@@ -133,18 +136,15 @@ export class Workspace {
   jobOn(header: Header, job: Job): Job {
     const [bin, lib] = [join(this.toolchain.prefix, "bin"), join(this.toolchain.prefix, "lib")];
     const readable = [bin, lib, ...libraryFolders(header.libraries), ...job.readable];
-    return {
-      ...job,
-      readable,
-      env: { PATH: bin, LEAN_SYSROOT: this.toolchain.prefix, ...job.env },
-    };
+    return { ...job, readable, env: { PATH: bin, LEAN_SYSROOT: this.toolchain.prefix, ...job.env } };
   }
 
   /** Starts one of our Lean programs in a sandbox of its own, with its role and the search path as arguments. */
   start(program: Program, role: string, header: Header, memoryMB: number, access: Partial<Job> = {}): Session {
     const command = [program.path, role, ...this.searchPath(header)];
     const readable = [program.folder, ...(access.readable ?? [])];
-    const env = { GLIBC_TUNABLES: allocatorSettings[role] ?? "", ...access.env };
+    const tunables = (allocatorSettings[role] ?? []).map((setting) => `glibc.malloc.${setting}`);
+    const env = { GLIBC_TUNABLES: tunables.join(":"), ...access.env };
     return new Session(this.supervise(this.jobOn(header, { ...access, command, readable, env }), memoryMB));
   }
 
