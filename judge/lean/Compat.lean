@@ -81,7 +81,8 @@ mutual
 unsafe def hasSnapshots : Bool := false
 unsafe def regionPaths (_ : Array CompactedRegion) : Array String := #[]
 unsafe def saveSnapshot {α : Type} (_ : System.FilePath) (_ : Name) (_ : α)
-    (_ : Array CompactedRegion) (_closures : Bool) : IO Unit :=
+    (_ : Array CompactedRegion) (closures : Bool) : IO Unit :=
+  let _ := closures
   throw (.userError "this Lean has no snapshots")
 unsafe def readSnapshot (α : Type) (_ : System.FilePath) (_ : Array CompactedRegion) :
     IO (α × CompactedRegion) :=

@@ -1,13 +1,18 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { cpSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { findToolchain, runTrusted, toolPath } from "../../judge/run/toolchain.ts";
 import { root, scratchFolder, toolchain } from "../support/repo.ts";
 
-const sources = join(root, "judge/lean");
-
-test("our Lean code compiles with the `do` elaborator of Lean 4.31 and earlier", async () => {
-  const [lean, cwd] = [findToolchain(toolchain.trim()), scratchFolder()];
+test.each([
+  ["with", "hasSnapshots : Bool := true"],
+  ["without", "hasSnapshots : Bool := missingFromThisLean"],
+])("our Lean code compiles with the `do` elaborator of Lean 4.31 and earlier, %s snapshots", async (_, choice) => {
+  const [lean, cwd, sources] = [findToolchain(toolchain.trim()), scratchFolder(), scratchFolder()];
+  cpSync(join(root, "judge/lean"), sources, { recursive: true });
+  const compat = readFileSync(join(sources, "Compat.lean"), "utf8").split("hasSnapshots : Bool := true");
+  expect(compat).toHaveLength(2);
+  writeFileSync(join(sources, "Compat.lean"), compat.join(choice));
   const compiled = new Map();
   async function compile(module) {
     if (module === "Lean" || compiled.has(module)) return;
