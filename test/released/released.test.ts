@@ -1,13 +1,13 @@
-import { readdirSync, readFileSync } from "node:fs";
+import { readdirSync } from "node:fs";
 import { join, relative } from "node:path";
 import { beforeAll, describe, expect, test } from "vitest";
 import { Git } from "../../lib/git.ts";
 import { appendToLedger } from "../../lib/ledger/ledger.ts";
+import { readJson } from "../evaluation/replies.ts";
 import { root, scratchFolder, TestRepo } from "../support/repo.ts";
 
 // Each folder here was written by the release that introduced its format, and is never edited.
 const here = join(root, "test/released");
-const readJson = (path) => JSON.parse(readFileSync(path, "utf8"));
 
 function filesIn(folder) {
   return readdirSync(folder, { recursive: true, withFileTypes: true })

@@ -13,17 +13,19 @@ export function scratchFolder() {
   return mkdtempSync(join(process.env.PROOFGATE_TEST_SCRATCH ?? tmpdir(), "t-"));
 }
 
+export function jsonLines(text) {
+  return text
+    .split("\n")
+    .filter(Boolean)
+    .map((line) => JSON.parse(line));
+}
+
 /** Runs the built command. `lines` is standard output read as JSON Lines, when `--json` is given. */
 export function proofgate(args, { input = "", env = {}, cwd = root } = {}) {
   return new Promise((done) => {
     const options = { cwd, env: { ...process.env, ...env }, maxBuffer: 2 ** 28 };
     const child = execFile(process.execPath, [cliPath, ...args], options, (_error, stdout, stderr) => {
-      const lines = args.includes("--json")
-        ? stdout
-            .split("\n")
-            .filter(Boolean)
-            .map((line) => JSON.parse(line))
-        : [];
+      const lines = args.includes("--json") ? jsonLines(stdout) : [];
       done({ code: child.exitCode, stdout, stderr, lines });
     });
     child.stdin.on("error", () => {}).end(input);

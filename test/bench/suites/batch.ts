@@ -2,7 +2,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import pLimit from "p-limit";
 import { emptyCache } from "../../support/machine.ts";
-import { scratchFolder, TestRepo } from "../../support/repo.ts";
+import { jsonLines, scratchFolder, TestRepo } from "../../support/repo.ts";
 import { plainLean, proofFile } from "../baselines.ts";
 import { geometricMean, measureProofgate } from "../measure.ts";
 import { smallProofs, variant } from "../workloads.ts";
@@ -21,12 +21,6 @@ function attemptsAt(workloads, offset) {
 }
 
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const linesOf = (text) =>
-  text
-    .trim()
-    .split("\n")
-    .filter(Boolean)
-    .map((line) => JSON.parse(line));
 
 /**
  * The seconds of a whole run for each attempt at each problem. `spent` pairs a problem with the time that a worker
@@ -51,10 +45,10 @@ async function withProofgate(repo, attempts, env) {
     [...args, "--repo", repo.path, "--workers", `${workers}`, "--journal", journal, "--json"],
     { env },
   );
-  const statuses = linesOf(stdout).map(({ status }) => status);
+  const statuses = jsonLines(stdout).map(({ status }) => status);
   if (statuses.join() !== attempts.map(({ wrong }) => (wrong ? "rejected" : "accepted")).join())
     throw new Error("A verdict is wrong.");
-  const verdicts = linesOf(readFileSync(journal, "utf8")).map(({ verdict }) => verdict);
+  const verdicts = jsonLines(readFileSync(journal, "utf8")).map(({ verdict }) => verdict);
   if (verdicts.length !== attempts.length) throw new Error("An attempt was not judged by itself.");
   const spent = verdicts.map(({ problem, timings }) => [problem, sum(timings.map(({ ms }) => ms)) / 1000]);
   return secondsByProblem(spent, seconds);
