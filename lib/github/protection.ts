@@ -6,6 +6,7 @@ export interface Protection {
   pullRequests: boolean;
   codeOwners: boolean;
   dismissesStale: boolean;
+  noRebase: boolean;
   noForcePush: boolean;
   noDeletion: boolean;
   /** `anySource` lets anyone who can write post that check. */
@@ -31,6 +32,7 @@ export async function protectionOf({ api, at }: Remote, branch: string): Promise
     pullRequests: pulls.length > 0 || reviews !== undefined,
     codeOwners: pulls.some((one) => one?.require_code_owner_review) || reviews?.require_code_owner_reviews === true,
     dismissesStale: pulls.some((one) => one?.dismiss_stale_reviews_on_push) || reviews?.dismiss_stale_reviews === true,
+    noRebase: pulls.some((one) => one?.allowed_merge_methods?.includes("rebase") === false),
     noForcePush: has("non_fast_forward") || classic?.allow_force_pushes?.enabled === false,
     noDeletion: has("deletion") || classic?.allow_deletions?.enabled === false,
     checks: [

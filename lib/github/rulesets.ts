@@ -35,6 +35,8 @@ export function rulesetFiles(app: boolean): Record<string, string> {
       {
         type: "pull_request",
         parameters: {
+          // A rebase would put each of a contributor's commits on the trusted line, though only the last was read.
+          allowed_merge_methods: ["merge", "squash"],
           require_code_owner_review: true,
           // Otherwise an approved typo fix could go on to change a workflow.
           dismiss_stale_reviews_on_push: true,

@@ -26,6 +26,8 @@ interface Hosted extends Remote {
   name: string;
   branch: string;
   isPrivate: boolean;
+  /** The repository's own switch, which GitHub shows only to some tokens. */
+  allowsRebase?: boolean;
 }
 
 interface SetUp {
@@ -51,11 +53,12 @@ const unmet = (demands: Record<string, boolean>): string =>
     .filter((name) => !demands[name])
     .join(", ");
 
-async function checkRules({ problems: { branch }, protection }: SetUp): Promise<Diagnosis> {
-  const { pullRequests, codeOwners, noForcePush, noDeletion } = await protection();
+async function checkRules({ problems: { branch, allowsRebase }, protection }: SetUp): Promise<Diagnosis> {
+  const { pullRequests, codeOwners, noRebase, noForcePush, noDeletion } = await protection();
   const lacking = unmet({
     "require a pull request": pullRequests,
     "require a code owner's review": codeOwners,
+    "forbid merging by rebase": noRebase || allowsRebase === false,
     "block force pushes": noForcePush,
     "block deletion": noDeletion,
   });
@@ -158,7 +161,8 @@ async function lookUp(api: Remote["api"], name: string): Promise<Hosted> {
     if (httpStatus(error) === 401) throw invalid("bad-token", "GitHub does not accept the token.");
     throw invalid("unknown-repository", `${name} does not exist, or the token may not read it.`);
   });
-  return { ...remote, name: data.full_name, branch: data.default_branch, isPrivate: data.private };
+  const { full_name, default_branch: branch, private: isPrivate, allow_rebase_merge: allowsRebase } = data;
+  return { ...remote, name: full_name, branch, isPrivate, allowsRebase };
 }
 
 /** Reads a repository's settings, and changes none. */

@@ -51,12 +51,18 @@ const classic = {
   allow_force_pushes: { enabled: false },
   allow_deletions: { enabled: false },
 };
+function withClassicRules(repo, switches) {
+  Object.assign(repo, { rulesets: repo.rulesets.slice(1), classicRules: { main: classic } });
+  Object.assign(repo.summary, switches);
+}
 const oneWorkflow = { conditions: { workflow_path: { include: [".github/workflows/proofgate.yml"], exclude: [] } } };
 
 // biome-ignore format: a table
 test.each([
   ["nothing amiss", () => {}, []],
-  ["classic rules", (repo) => Object.assign(repo, { rulesets: repo.rulesets.slice(1), classicRules: { main: classic } }), []],
+  ["classic rules", (repo) => withClassicRules(repo, { allow_rebase_merge: false }), []],
+  ["classic rules, and merging by rebase", (repo) => withClassicRules(repo, { allow_rebase_merge: true }), ["rules failed"]],
+  ["a ruleset that allows merging by rebase", (repo) => reviewRule(repo).allowed_merge_methods.push("rebase"), ["rules failed"]],
   ["no rules", (repo) => repo.rulesets.splice(0), ["rules failed", "checks failed", "approvals failed", "ledger failed"]],
   ["lasting approvals", (repo) => Object.assign(reviewRule(repo), { dismiss_stale_reviews_on_push: false }), ["approvals failed"]],
   ["no code owners", (repo) => Object.assign(reviewRule(repo), { require_code_owner_review: false }), ["rules failed"]],
