@@ -45,9 +45,11 @@ export async function movesWithout(history: History, problem: Problem, failed: O
 function remarks(receipt: Outline, problem: Problem, { signature }: Verdict): Finding[] {
   const old = notice("old-revision", "This proof was judged against its own revision, which has since been replaced.");
   const moved = notice("meaning-changed", "The statement no longer elaborates to what it did when this was accepted.");
+  // The signature of a bounded answer is that of a theorem which the judge words as it likes.
+  const then = problem.kind === "answer" ? undefined : receipt.verdict.signature;
   return [
     ...(receipt.statement === statementDigest(problem) ? [] : [old]),
-    ...(signature && receipt.verdict.signature && signature !== receipt.verdict.signature ? [moved] : []),
+    ...(signature && then && signature !== then ? [moved] : []),
   ];
 }
 

@@ -190,7 +190,8 @@ function verdictFindings(then: Verdict, now: Verdict, sameBuild: boolean): Findi
   const codes = ({ findings }: Verdict): string[] => findings.flatMap(({ code, notice }) => (notice ? [] : code));
   const fields = differing({
     problem: [then.problem, now.problem],
-    axioms: [then.axioms.toSorted(), now.axioms.toSorted()],
+    // The judge writes the proof of a bounded answer, and another build may write another.
+    ...((sameBuild || !now.spec) && { axioms: [then.axioms.toSorted(), now.axioms.toSorted()] }),
     "established claim": [then.established, now.established],
     // Another build may well give other reasons for the same outcome.
     ...(sameBuild && {

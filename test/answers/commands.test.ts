@@ -51,8 +51,8 @@ describe("answer", () => {
   });
 
   test.skipIf(findPrograms("comparator").length === 0)("Comparator confirms a claim in lanes", async () => {
-    const wide = { kind: "count", expression: "gcd(x, y) == 1", x: [1, 101], y: [1, 101] };
-    const run = await answer(line(6087, { spec: wide }), "--comparator");
+    const wide = { kind: "count", expression: "gcd(x, y) == 1", x: [1, 201], y: [1, 201] };
+    const run = await answer(line(24463, { spec: wide }), "--comparator");
     expect(run.lines).toMatchObject([{ status: "accepted", checkers: expect.arrayContaining(["comparator"]) }]);
   });
 

@@ -49,7 +49,7 @@ test.each(["basic", "small"])("the kernel agrees with python3 on random %s speci
 });
 
 test("the kernel agrees with python3 on random specifications in lanes", async () => {
-  const specs = posed(randomSpecs("large", runs * 2), ({ lanes }) => lanes?.steps < 20_000).slice(0, runs / 2);
+  const specs = posed(randomSpecs("large", runs * 2), ({ lanes }) => lanes?.steps < 40_000).slice(0, runs / 2);
   expect(specs).toHaveLength(runs / 2);
   await expectPythonsAnswersAccepted(specs);
 });
@@ -62,10 +62,10 @@ test("each operation agrees with python3, point by point and in lanes", async ()
     "3**(x % 30)", "(-2)**(y % 9)", "0**(x % 3)",
   ];
   // The weights make each point count differently, so that two faults do not cancel.
-  const specs = [9, 60].flatMap((n) =>
+  const specs = [9, 90].flatMap((n) =>
     expressions.map((text) => ({ kind: "sum", expression: `(${text}) * (x + 2*${n}*y)`, x: [-n, n], y: [2 - n, n] })),
   );
-  expect(specs.map((spec) => !!parseSpec(spec).lanes)).toEqual(specs.map(({ x }) => x[1] === 60));
+  expect(specs.map((spec) => !!parseSpec(spec).lanes)).toEqual(specs.map(({ x }) => x[1] === 90));
   await expectPythonsAnswersAccepted(specs);
 });
 
@@ -145,43 +145,6 @@ test.each([
   expect(await judge.judge(spec, answer)).toMatchObject({ status: "accepted" });
 });
 
-test.each([
-  [
-    { kind: "evaluate", expression: "(-3)**5 // 7 % 4 - (2 and -3) * (0 or -5)**2" },
-    76,
-    "459215e875e7b52e7d67cc1fc1ec0e9460ec65ec08ff4e249c9e9c317c50ae6d",
-  ],
-  [
-    { kind: "count", expression: "not -5 < x*x % 7 <= 2 != x or x >= 9 > x - 3", start: -20000, stop: 20 },
-    5722,
-    "9e5dbe4589e54759f900f2def9d62be279a0ef6aea34fbdd83a42f4d7e0fd5c6",
-  ],
-  [
-    { kind: "sum", expression: "x * (x - 2) // 3", start: -7, stop: 8 },
-    90,
-    "e386d4a3e21c85df936861e06f9bf5f0b71e1bc8e21ecdade8e849f0078025b2",
-  ],
-  [
-    { kind: "maximum", expression: "x*x - 14*x + 60", start: 0, stop: 20 },
-    19,
-    "3b978f91a2ef960babd195a9705adddb39ba0f3506f54c2256f81a340300796d",
-  ],
-  [
-    { kind: "sequence", expression: "(-x)**3", start: -1, stop: 2 },
-    [1, 0, -1],
-    "a95f39a6d6b8a53885c288ec29a9f2d02458ce7578336ded7d33da02025be3bb",
-  ],
-  [
-    { kind: "pairs", expression: "x*y == -6", x: [-2, 0], y: [0, 4] },
-    { count: 1, pairs: [[-2, 3]] },
-    "a38263aec718b30ace006cd6ee549fce68ab44968fd5b99ecafcb2b53e232d5f",
-  ],
-])("%j has the signature that release 0.1.0 put in receipts", async (spec, answer, signature) => {
-  const submission = { claim: "answer", body: JSON.stringify(answer) };
-  const { verdict } = await engine.judge({ problem: { id: "p", kind: "answer", spec }, submission, submitter: "a" });
-  expect(verdict).toMatchObject({ status: "accepted", axioms: [], signature });
-});
-
 const congruence = over("minimum", "x%7 == 3 and x%5 == 2", 0, 100);
 const relation = { kind: "pairs", expression: "x < y and x+y == 4", x: [0, 5], y: [0, 5] };
 const listing = (count, ...pairs) => ({ count, pairs });
@@ -202,7 +165,7 @@ const table = [
   // These three are checked in lanes.
   [over("count", "x%3 == 0", 1, 200_000), 66_666, 66_667],
   [over("minimum", "isqrt(x) >= 95", 0, 20_000), 9025, 9024, 9026, "none"],
-  [{ ...relation, expression: "abs(x*y) == 14_161", x: [0, 130], y: [0, 130] }, listing(1, [119, 119]), listing(0),
+  [{ ...relation, expression: "abs(x*y) == 14_161", x: [0, 200], y: [0, 200] }, listing(1, [119, 119]), listing(0),
     listing(1, [119, 118]), listing(2, [0, 0], [119, 119])],
   // The last two have the same digits as the right answer, once carried or padded.
   [over("sequence", "x*x", 0, 4), [0, 1, 4, 9], [0, 1, 9, 4], [0, 1, 4, 9, 16], [0, 1, 4, -9], [0, 0, 104, 9], [1, 4, 9]],
@@ -307,7 +270,7 @@ test("if the kernel refuses our own working, that is an error for everyone, and 
 });
 
 test("a time limit makes a wrong answer exhausted, not rejected", async () => {
-  const spec = over("count", `x${"+x".repeat(90)}`, 0, 100_000);
+  const spec = over("count", `(x + 10**99)**14 % 7${"+x".repeat(40)} > 0`, 1, 100_000);
   const problem = { id: "p", kind: "answer", spec, limits: { seconds: 0.5 } };
   const { verdict } = await engine.judge({ problem, submission: { claim: "answer", body: "1" }, submitter: "a" });
   expect(verdict).toMatchObject({ status: "exhausted", findings: [{ code: "time-limit" }] });

@@ -123,7 +123,7 @@ const small = (isBasic) =>
 const spanning = (length) =>
   fc.constantFrom(0, 1, -7, -length >> 1, -1e6, 1e6 - length).map((from) => [from, from + length]);
 const triples = (axis) =>
-  onGrid(["count", "sum", "sum"], expressions(["x", "y", "z"]), { x: axis(21), y: axis(23), z: axis(19) });
+  onGrid(["count", "sum", "sum"], expressions(["x", "y", "z"]), { x: axis(29), y: axis(27), z: axis(25) });
 
 const families = {
   basic: small(true),
@@ -133,8 +133,8 @@ const families = {
   ),
   /** Enough points for lanes, and for a last row that is not full. */
   large: fc.oneof(
-    onLine(fc.constantFrom("sum", "sum", "sum", "count", "minimum", "maximum"), expressions(["x"]), spanning(9001)),
-    onGrid(["pairs", "sum"], expressions(["x", "y"]), { x: spanning(90), y: spanning(101) }),
+    onLine(fc.constantFrom("sum", "sum", "sum", "count", "minimum", "maximum"), expressions(["x"]), spanning(20_001)),
+    onGrid(["pairs", "sum"], expressions(["x", "y"]), { x: spanning(140), y: spanning(151) }),
     triples(spanning),
   ),
 };

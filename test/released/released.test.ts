@@ -52,9 +52,9 @@ describe.each(formats)("what was stored in %s", (name) => {
     const { out, board } = await siteOf(repo);
     expect(board).toMatchObject(withoutScores(boardOf(name)));
     for (const { id } of board.results) {
-      const { file } = ledger.find(({ value }) => value.id === id);
+      const { file, value } = ledger.find(({ value }) => value.id === id);
       const stored =
-        name === "format-1" ? readJson(file) : await openReceipt(readFileSync(file, "utf8"), file, new Git(repo.path));
+        value.format === 1 ? value : await openReceipt(readFileSync(file, "utf8"), file, new Git(repo.path));
       expect(readJson(join(out, `result/${id}.json`))).toEqual(stored);
     }
   });
@@ -64,7 +64,15 @@ describe.each(formats)("what was stored in %s", (name) => {
     const { findings, signature } = value.verdict;
     const status = findings.some(({ code }) => code === "kernel-needs-review") ? "accepted" : value.verdict.status;
     expect({ code, lines }).toMatchObject({ code: 0, lines: [{ status, reproduced: true }] });
-    expect(lines[0].signature).toBe(signature);
+    if (value.posed.kind !== "answer") expect(lines[0].signature).toBe(signature);
+  });
+});
+
+test("a bounded answer that the judge now proves in another way keeps its meaning", async () => {
+  const { code, lines } = await repoOf("format-1-large-answer").run(["reverify", "--all"]);
+  expect({ code, lines }).toMatchObject({
+    code: 0,
+    lines: [{ status: "accepted", axioms: ["propext"], findings: [] }],
   });
 });
 

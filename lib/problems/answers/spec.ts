@@ -3,15 +3,7 @@ import * as z from "zod";
 import { digestOf } from "../../../judge/shared/digest.ts";
 import { validate } from "../../../judge/shared/json.ts";
 import { type Finding, type FindingCode, invalid } from "../../../judge/shared/verdict.ts";
-import {
-  digitsOf,
-  type Expression,
-  ExpressionError,
-  hazardOf,
-  isBasicThroughout,
-  type Variable,
-  variable,
-} from "./expression.ts";
+import { digitsOf, type Expression, ExpressionError, hazardOf, type Variable, variable } from "./expression.ts";
 import { inLanes, type Lanes } from "./lanes.ts";
 import { answerLimits, grouped } from "./limits.ts";
 import { type Parsed, parseExpression } from "./parser.ts";
@@ -83,15 +75,11 @@ function domainOf(written: AnswerSpec): [Variable, Interval][] {
   });
 }
 
-/**
- * Point by point the claim is plainer and needs no axiom, so lanes are for where they save time. A receipt's signature
- * covers the choice, and receipts for basic expressions on up to 100,000 points were made point by point.
- */
+/** Point by point the claim is plainer and needs no axiom, so lanes are for where that would take over half a second. */
 function lanesFor(spec: Spec): Lanes | undefined {
-  const { kind, tree, variables, points } = spec;
+  const { kind, tree, points } = spec;
   const steps = points * (tree.steps + 3);
-  const isSettled = points <= 100_000 && (variables.length === 1 || kind === "pairs") && isBasicThroughout(tree);
-  if (kind === "evaluate" || kind === "sequence" || isSettled || steps <= 50_000) return undefined;
+  if (kind === "evaluate" || kind === "sequence" || steps <= 200_000) return undefined;
   const lanes = inLanes(contribution(spec), coordinates(spec), points);
   return lanes && lanes.steps < steps ? lanes : undefined;
 }
@@ -100,7 +88,7 @@ function lanesFor(spec: Spec): Lanes | undefined {
 function excess(spec: Spec): [code: FindingCode, message: string] | undefined {
   const { kind, tree, points, lanes } = spec;
   const { answerDigits, sequenceDigits, steps: maxSteps } = answerLimits;
-  const steps = lanes?.steps ?? points * tree.steps;
+  const steps = Math.min(lanes?.steps ?? Infinity, points * tree.steps);
   if (steps > maxSteps) {
     return ["work-limit", `Checking this takes ${grouped(steps)} steps; the limit is ${grouped(maxSteps)}.`];
   }

@@ -7,8 +7,6 @@ import { named, number, operation, shared, type Term } from "./term.ts";
 /**
  * Writes expressions as terms over `Nat`, whose operations the kernel hands to GMP; on `Int` it would unfold a
  * pattern match at every step. A value that may be negative is carried with a bias added.
- *
- * A receipt's signature covers these terms, so what is written for a specification must never change.
  */
 
 /** A power of ten, so that it does not give away the value of a constant expression. */
