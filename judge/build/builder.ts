@@ -113,13 +113,15 @@ export class Builder extends Worker {
   }
 
   /** Goes on from the end of the challenge's preamble if the module starts with the same text, else from its imports. */
-  private open(brief: Brief, { name, text }: SolutionModule, sharePreamble: boolean): Promise<void> {
+  private open(brief: Brief, { name, text, header }: SolutionModule, sharePreamble: boolean): Promise<void> {
     const { preambleEnd, preambleSnapshot: saved } = brief;
     const preamble = Buffer.from(brief.module.text).toString("utf8", 0, preambleEnd);
     const module = spellName(name);
     if (!sharePreamble || preambleEnd === 0 || !text.startsWith(preamble)) {
-      const key = digestOf([module, text]);
-      return this.load("start", key, (session) => session.ask("open", { module, boundary: 0 }, nothing, text));
+      // Files that start with the same imports then share this step.
+      const start = text.startsWith(header.trimEnd()) ? header.trimEnd() : text;
+      const key = digestOf([module, start]);
+      return this.load("start", key, (session) => session.ask("open", { module, boundary: 0 }, nothing, start));
     }
     const snapshot = saved && saved.importsId === this.assignment.snapshot?.id ? saved.file : undefined;
     const fields = { module, snapshot, boundary: preambleEnd };
