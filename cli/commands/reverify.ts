@@ -8,6 +8,7 @@ import {
   reverifyProblem,
 } from "../../lib/curate/reverification.ts";
 import { takeShard } from "../../lib/judging/batch.ts";
+import type { Judge } from "../../lib/judging/judge.ts";
 import { appendToLedger, type LedgerEntry } from "../../lib/ledger/ledger.ts";
 import { examinationEntry } from "../../lib/ledger/secrecy.ts";
 import { judgeKeys } from "../../lib/private/keys.ts";
@@ -25,32 +26,49 @@ interface ReverifyOptions extends BatchOptions {
   record?: boolean;
 }
 
+/** Appends to the ledger what `--record` finds. A problem's failure stops only its own records, and goes into `failures`. */
+async function recordAll(judge: Judge, git: Git, ids: string[], failures: Map<string, unknown>): Promise<void> {
+  const tree = workingTree(judge.options.repo);
+  const append = async (find: (history: History, problem: Problem) => Promise<LedgerEntry[]>): Promise<number> => {
+    const history = await History.read(git, await judgeKeys(judge.options.repo));
+    const found = ids.map(async (id) => {
+      try {
+        return await find(history, await loadProblem(tree, id));
+      } catch (error) {
+        failures.set(id, error);
+        return [];
+      }
+    });
+    const entries = (await Promise.all(found)).flat();
+    await appendToLedger(git, entries);
+    return entries.length;
+  };
+  // A cleared result has a new receipt, which the later steps must see.
+  const cleared = await append((history, problem) =>
+    clearedReceipts(judge, history, problem, (verdict) => heldForKernel(verdict, problem, judge.options.toolchain)),
+  );
+  const rewordings = await append((history, problem) => missedRewordings(judge, git, history, problem));
+  await append(async (history, problem) => (await history.examinations(problem)).map(examinationEntry));
+  printProgress(`Rewordings recorded: ${rewordings}. Results that no longer need review: ${cleared}.`);
+}
+
 async function reverify(args: string[], options: ReverifyOptions): Promise<void> {
   const { repo, json, record } = options;
   const named = namedIds(args, options);
   const [git, tree] = [new Git(repo), workingTree(repo)];
-  const keys = await judgeKeys(repo);
-  const history = await History.read(git, keys);
+  const history = await History.read(git, await judgeKeys(repo));
   const ids = takeShard(named.length > 0 ? named : history.claimedIds(), (id) => id, options.shard);
   const verdicts: Verdict[] = [];
-  const [rewordings, cleared, examined]: [LedgerEntry[], LedgerEntry[], LedgerEntry[]] = [[], [], []];
-  const withNewReceipts: Problem[] = [];
   const hasPrivate = (id: string): boolean => history.hasPrivate(id);
 
   // Lake's progress would name the libraries that a private proof imports.
   await withJudge({ ...options, quiet: ids.some(hasPrivate) }, async (batch, judge) => {
+    const failures = new Map<string, unknown>();
+    if (record) await recordAll(judge, git, ids, failures);
     const reverifyOne = async (id: string): Promise<(Verdict | Reverified)[]> => {
-      const problem = await loadProblem(tree, id);
-      if (record) {
-        rewordings.push(...(await missedRewordings(judge, git, history, problem)));
-        const hold = (verdict: Verdict): Verdict => heldForKernel(verdict, problem, judge.options.toolchain);
-        const receipts = await clearedReceipts(judge, history, problem, hold);
-        cleared.push(...receipts);
-        if (receipts.length > 0) withNewReceipts.push(problem);
-        examined.push(...(await history.examinations(problem)).map(examinationEntry));
-      }
+      if (failures.has(id)) throw failures.get(id);
       // A journal would keep a private proof's findings on disk.
-      return reverifyProblem(hasPrivate(id) ? judge : batch, history, problem);
+      return reverifyProblem(hasPrivate(id) ? judge : batch, history, await loadProblem(tree, id));
     };
     for await (const judged of inOrder(
       ids.map((id) => reverifyOne(id).catch((error) => [refusedVerdict(id, error)])),
@@ -62,16 +80,6 @@ async function reverify(args: string[], options: ReverifyOptions): Promise<void>
       }
     }
   });
-  if (record) {
-    await appendToLedger(git, [...rewordings, ...cleared, ...examined]);
-    // A cleared result has a new receipt, which may be a copy like its first.
-    if (withNewReceipts.length > 0) {
-      const updated = await History.read(git, keys);
-      const found = await Promise.all(withNewReceipts.map((problem) => updated.examinations(problem)));
-      await appendToLedger(git, found.flat().map(examinationEntry));
-    }
-    printProgress(`Rewordings recorded: ${rewordings.length}. Results that no longer need review: ${cleared.length}.`);
-  }
   if (verdicts.length === 0) printProgress("The ledger holds no accepted proof to judge again.");
   process.exitCode = exitCode(verdicts);
 }

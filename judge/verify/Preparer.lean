@@ -74,17 +74,34 @@ private partial def isOpen (env : Environment) : Expr → Bool
     if value.isAppOf ``sorryAx then true
     else if value.isAppOfArity ``Id.run 2 || (value.isAppOfArity ``Pure.pure 4 && value.getAppArgs[0]!.isConstOf ``Id) then isOpen env value.appArg!
     else match value.getAppFn.constName?.bind (env.find? ·) with
-      | some (.ctorInfo info) => isStructure env info.induct && (value.getAppArgs.extract info.numParams).all (isOpen env)
+      | some (.ctorInfo info) =>
+        isStructure env info.induct && value.getAppNumArgs == info.numParams + info.numFields &&
+          (value.getAppArgs.extract info.numParams).all (isOpen env)
       | _ => false
 
+private def isProof (env : Environment) (info : ConstantInfo) : Bool :=
+  (Kernel.check env {} info.type).toOption.any fun sort => sort.isSort && sort.sortLevel!.isAlwaysZero
+
+private def Found.isPartlyGiven (env : Environment) (found : Found) : Bool :=
+  found.head.isSome && !isProof env found.info && !(found.info.value?.any (isOpen env))
+
+/-- The meaning of the values of `given`, which are among `holes`. A `sorry` carries its position, and that is left out. -/
+private def givenParts (constants : ConstMap) (holes : Array Name) (given : Array ConstantInfo) : IO ByteArray := do
+  let values := given.mapIdx fun index info => ConstantInfo.defnInfo {
+    info.toConstantVal with
+    name := .num `given index, hints := .opaque, safety := .safe
+    value := info.value!.replace fun term => if term.isAppOf ``sorryAx then some (mkConst ``sorryAx) else none }
+  let constants := values.foldl (fun all info => all.insert info.name info) constants
+  ExportWriter.write { constants, includes := fun _ => true, holes, meaningOnly := true } (holes ++ values.map (·.name))
+
 private def describe (env : Environment) : Found → Json
-  | { info, head, posedComputable } =>
-    let isProof := (Kernel.check env {} info.type).toOption.any fun sort => sort.isSort && sort.sortLevel!.isAlwaysZero
+  | found@{ info, head, posedComputable } =>
+    let isProof := isProof env info
     let inUse := levelsInUse info.toConstantVal
     Json.mkObj [
       ("name", spell info.name), ("kind", if info matches .thmInfo _ then "theorem" else "definition"),
       ("isProof", isProof), ("computable", posedComputable && !isProof && !info.type.getForallBody.isSort),
-      ("isPartlyGiven", head.isSome && !isProof && !(info.value?.any (isOpen env))), ("arity", info.type.getNumHeadForalls),
+      ("isPartlyGiven", found.isPartlyGiven env), ("arity", info.type.getNumHeadForalls),
       ("levelRanks", toJson (info.levelParams.map inUse.idxOf)), ("head", toJson head)]
 
 private def binderNames : Expr → List Name
@@ -124,12 +141,15 @@ private def prepare (imports : Imports) (audit : IO.Ref Audit) (trail : IO.Ref (
   let axioms := (← auditConstants audit env (constantsIn (found.map (·.info.type))) holes).filter fun name =>
     !holes.contains name && (!isImported env.constants name || getOriginalConstKind? last.state.env name == some .axiom)
   let names := own.map (userName ·.name) ++ found.flatMap (binderNames ·.info.type |>.toArray)
-  let meaning ← if ← request.get Bool "unsigned" then pure .empty else ExportWriter.meaning constants holes
-  let reply := Packet.of (payload := exported ++ meaning) [
+  let signed := !(← request.get Bool "unsigned")
+  let meaning ← if signed then ExportWriter.meaning constants holes else pure .empty
+  let partlyGiven := (found.filter (·.isPartlyGiven last.state.env)).map (·.info)
+  let parts ← if signed && !partlyGiven.isEmpty then givenParts constants holes partlyGiven else pure .empty
+  let reply := Packet.of (payload := exported ++ meaning ++ parts) [
     ("holes", toJson (found.map (describe last.state.env))), ("axioms", toJson (axioms.map spell)),
     ("ownNames", toJson ((names.filter (!·.isInternalDetail)).map (·.toString (escape := false)))),
     ("commands", toJson last.ran), ("preambleEnd", toJson ((start.ran.head?.map (·.2)).getD 0)),
-    ("exportBytes", exported.size)]
+    ("exportBytes", exported.size), ("meaningBytes", meaning.size)]
   return (reply, start)
 
 unsafe def main (audit : IO.Ref Audit) : IO Unit := do

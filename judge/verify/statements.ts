@@ -17,7 +17,7 @@ import { type Assignment, Worker } from "../toolchain/worker.ts";
 import type { Workspace } from "../toolchain/workspace.ts";
 
 const replySchema = z.union([
-  outlineSchema.extend({ axioms: z.array(z.string()), exportBytes: z.int() }),
+  outlineSchema.extend({ axioms: z.array(z.string()), exportBytes: z.int(), meaningBytes: z.int() }),
   z.object({ errors: leanMessagesSchema }),
   z.object({ noHole: z.int() }),
 ]);
@@ -26,6 +26,8 @@ const replySchema = z.union([
 export interface Statement extends Brief {
   /** The digest of the holes' types and of every definition that they reach. */
   signature: string;
+  /** The digest of the values of the definitions that are partly given, if there are any. */
+  givenParts?: string;
   /** The axioms under the holes' types. */
   axioms: string[];
   trust: Trust;
@@ -68,11 +70,14 @@ class Preparer extends Worker {
       const message = `This \`sorry\` is not the value of ${negates === undefined ? `a ${kind}` : "the claim's negation"}.`;
       throw invalid("no-theorem", message, { path, ...new TextMap(text).place({ start, stop: start }) });
     }
-    const { payload, exportBytes, ...facts } = reply;
+    const { payload, exportBytes, meaningBytes, ...facts } = reply;
     const exported = Buffer.from(payload.subarray(0, exportBytes));
     // The audit looks into a hole that is imported, and would blame its `sorry` on the statement.
     const axioms = spread ? [] : facts.axioms;
-    return { ...facts, axioms, exported, signature: sha256(payload.subarray(exportBytes)) };
+    const meaning = payload.subarray(exportBytes, exportBytes + meaningBytes);
+    const parts = payload.subarray(exportBytes + meaningBytes);
+    const givenParts = parts.length > 0 ? sha256(parts) : undefined;
+    return { ...facts, axioms, exported, signature: sha256(meaning), givenParts };
   }
 }
 
@@ -81,9 +86,10 @@ export function holeNames({ holes }: Statement): Record<"theorems" | "definition
   return { theorems: named("theorem"), definitions: named("definition") };
 }
 
-/** Equal for two statements that ask the same, down to whether each definition must be computable. */
-export function signatureOf({ signature, holes }: Statement): string {
+/** Equal for two statements that ask the same, down to what is given of each definition and whether it must compute. */
+export function signatureOf({ signature, givenParts, holes }: Statement): string {
   const computable = holes.map((hole) => hole.computable);
+  if (givenParts) return digestOf([signature, computable, givenParts, holes.map((hole) => hole.isPartlyGiven)]);
   return computable.includes(true) ? digestOf([signature, computable]) : signature;
 }
 

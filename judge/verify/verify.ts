@@ -61,6 +61,12 @@ async function assign(
   return workspace.snapshots.speedUp({ program, header, limits }, typeof trust === "string");
 }
 
+const withoutShortcuts = (assignment: Assignment): Assignment => ({
+  ...assignment,
+  snapshot: undefined,
+  axioms: undefined,
+});
+
 /** The judge's one job: a challenge against a solution. No result depends on the order of calls, or on the cache. */
 export class Verifier {
   private readonly engine: Engine;
@@ -118,11 +124,17 @@ export class Verifier {
     );
   }
 
-  private async requireSameMeaning(lane: Lane, proved: Buffer, original: Challenge): Promise<void> {
+  private async requireSameMeaning(
+    lane: Lane,
+    checker: Checker,
+    proved: Statement,
+    original: Challenge,
+  ): Promise<void> {
     const assignment = await assign(lane, original, original.module.header);
     const statement = await this.statements.get(lane, original, assignment);
-    const reader = lane.start(() => new Checker(lane.workspace, assignment));
-    if (proved.equals(await reader.meaningOf(statement).finally(() => reader.stop()))) return;
+    const reader = lane.start(() => new Checker(lane.workspace, withoutShortcuts(assignment)));
+    const meaning = await reader.meaningOf(statement).finally(() => reader.stop());
+    if (signatureOf(proved) === signatureOf(statement) && meaning.equals(await checker.meaningOf(proved))) return;
     const message = "The wording that this proof was written for does not mean the same as the problem's statement.";
     throw new Refusal("rejected", [{ code: "stale-statement", message, path: original.module.path }], "signature");
   }
@@ -138,7 +150,7 @@ export class Verifier {
     const { workspace } = lane;
     const assignment = challenge.spread ? await assign(lane, challenge, challenge.spread.header) : forPreparer;
     const build = startBuild(this.engine, lane, assignment, solution);
-    const forChecker = recorded ? { ...assignment, snapshot: undefined, axioms: undefined } : assignment;
+    const forChecker = recorded ? withoutShortcuts(assignment) : assignment;
     const checker = lane.keep("checker", solution.owner, forChecker, () => new Checker(workspace, forChecker));
     const statement = await this.statements.get(lane, challenge, forPreparer);
     progress.reach("scan");
@@ -159,8 +171,7 @@ export class Verifier {
     const allowance = progress.allow(new Allowance(challenge.limits.seconds));
     const checked = await replay(lane, checker, { statement, solution, exported: built.exported }, allowance);
     if ("refusal" in checked) throw refusalOf(checked.refusal, statement, built);
-    if (challenge.standsFor)
-      await this.requireSameMeaning(lane, await checker.meaningOf(statement), challenge.standsFor);
+    if (challenge.standsFor) await this.requireSameMeaning(lane, checker, statement, challenge.standsFor);
     const table = !recorded && (await checker.axiomTable(checked.walked));
     if (table) workspace.snapshots.keepAxioms(assignment, table);
     const axioms = checked.axioms.map(({ name }) => name);

@@ -111,7 +111,7 @@ export async function revisionImpact(comparison: Comparison, old: Problem, next:
   ]);
   // The record stays if the pull request is closed, so it must hold on the pins that the trusted branch has.
   const mayCarry = meaning.code === "meaning-kept" || sameWording(old, next);
-  const rewording = mayCarry ? await rewordingOf(before, old, next, time, proposer) : undefined;
+  const rewording = mayCarry ? await rewordingOf(before, old, next, time, true) : undefined;
   if (rewording) comparison.entries.push(rewording);
   const rewordings = [...history.recordsOf(old.id).rewordings, ...(rewording ? [rewording.value] : [])];
   const [from, to] = [old, next].map((problem) => statementDigest(problem).slice(0, 12));

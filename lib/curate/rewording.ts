@@ -8,27 +8,29 @@ import { rewordingEntry } from "../ledger/revisions.ts";
 import { isInTime, revealDays, type Seal, sealSchema, sealsFolder } from "../ledger/seal.ts";
 import { reveals } from "../ledger/seal-hash.ts";
 import { sameWording } from "../ledger/wording.ts";
-import { type Problem, problemPath, statementDigest } from "../problems/problem.ts";
+import { challengePath, type Problem, problemPath, statementDigest } from "../problems/problem.ts";
 import { treeAt } from "../repository/commit-tree.ts";
 import type { Git } from "../repository/git.ts";
 import { loadProblem } from "../repository/repository.ts";
 import { notice, rethrowFault } from "./findings.ts";
 import { History } from "./history.ts";
-import { meaningOf } from "./meaning.ts";
+import { type Meaning, meaningOf } from "./meaning.ts";
 
 /**
- * The record that lets credit pass from `old` to `next`, if both mean the same on the judge's pins. `proposer` wrote
- * `next`, unless it is the trusted branch's. `old` may come from anywhere, and is never trusted.
+ * The record that lets credit pass from `old` to `next`, if both mean the same on the judge's pins. `next` is the
+ * trusted branch's unless it is `proposed`. `old` may come from anywhere, and is never trusted.
  */
 export async function rewordingOf(
   judge: Judge,
   old: Problem,
   next: Problem,
   time: string,
-  proposer?: string,
+  proposed = false,
 ): Promise<ReturnType<typeof rewordingEntry> | undefined> {
   if (!sameWording(old, next)) {
-    const meanings = Promise.all([meaningOf(judge, old, "ledger"), meaningOf(judge, next, proposer)]);
+    // Each has a preparer of its own, so a text can lie about itself but not about another.
+    const alone = (problem: Problem): Promise<Meaning> => meaningOf(judge, problem, statementDigest(problem));
+    const meanings = Promise.all([alone(old), proposed ? alone(next) : meaningOf(judge, next)]);
     const [then, now] = (await meanings.catch(rethrowFault)) ?? [];
     if (!then || then.signature !== now?.signature) return undefined;
   }
@@ -43,8 +45,15 @@ export async function sealedRevision(
   base: string,
   seal: Pick<Seal, "problem" | "statement">,
 ): Promise<Problem | undefined> {
-  const folder = problemPath(seal.problem).replace(/[^/]+$/, "");
-  const commits = await git.text(["rev-list", "--first-parent", `--max-count=${searchedCommits}`, base, "--", folder]);
+  const paths = [problemPath(seal.problem), challengePath(seal.problem)];
+  const commits = await git.text([
+    "rev-list",
+    "--first-parent",
+    `--max-count=${searchedCommits}`,
+    base,
+    "--",
+    ...paths,
+  ]);
   for (const commit of commits.split("\n").filter(Boolean)) {
     const problem = await loadProblem(treeAt(git, commit), seal.problem).catch(rethrowFault);
     if (problem && statementDigest(problem) === seal.statement) return problem;
@@ -98,7 +107,7 @@ export async function sealReport(
     const revealed = `This reveals your seal, and counts from ${seal.time}.`;
     if (revisions.follows({ ...seal, pins }, receipt.statement)) return report("seal-revealed", revealed);
     const sealed = await sealedRevision(git, base, seal);
-    const rewording = sealed && (await rewordingOf(judge, sealed, posed, time));
+    const rewording = sealed && (await rewordingOf(judge, sealed, posed, time, true));
     if (rewording) return report("seal-revealed", revealed, [rewording]);
   }
   return unused("The statement was revised after you sealed this proof, and is not known to mean the same.");

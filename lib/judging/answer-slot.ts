@@ -1,7 +1,7 @@
 /** The adapter for `answer(sorry)`. The answer goes into the challenge itself. */
 
 import type { Challenge, Solution, Trust } from "../../judge/shared/challenge.ts";
-import { sha256 } from "../../judge/shared/digest.ts";
+import { digestOf } from "../../judge/shared/digest.ts";
 import { TextMap } from "../../judge/shared/text.ts";
 import { type Finding, Refusal } from "../../judge/shared/verdict.ts";
 import type { Statement } from "../../judge/verify/statements.ts";
@@ -49,15 +49,15 @@ export async function verifyWithAnswer(
   calls: Calls,
   answered: Answered,
 ): Promise<Judgement & { mayHaveChanged?: boolean }> {
-  const { solution, answer, posed } = answered;
+  const { problem, solution, answer, posed } = answered;
   // If this throws, the problem is at fault whatever the answer.
   const bare = await calls.statement(posed());
   if (answer.trim() === "sorry") {
     const message = "Put your answer in place of the `sorry` in `answer(sorry)`.";
     refuse([{ code: "answer-missing", message }], solution, "scan");
   }
-  // No preparer that has run one answer serves another.
-  const trust = { proposedBy: `${solution.owner} ${sha256(answer)}` };
+  // No preparer that has run one answer serves another, or another problem.
+  const trust = { proposedBy: digestOf([solution.owner, problem.id, answer]) };
   const challenge = posed(isDataAnswer(answer) ? { answer } : { answer, trust });
   const judged = await calls.verify(challenge, solution);
 

@@ -1,6 +1,6 @@
 import type { Caller } from "../../judge/engine/engine.ts";
 import type { Challenge, Trust } from "../../judge/shared/challenge.ts";
-import { sha256 } from "../../judge/shared/digest.ts";
+import { digestOf } from "../../judge/shared/digest.ts";
 import { type Finding, refusedVerdict, type Verdict } from "../../judge/shared/verdict.ts";
 import type { Policy } from "../problems/policy.ts";
 import { challengeOf, modulesOf } from "../problems/pose.ts";
@@ -56,6 +56,12 @@ const answerToReview: Finding = {
   message: "The proof is correct for this answer. A person must judge whether it really answers the question.",
 };
 
+const answerInOldWords: Finding = {
+  code: "answer-needs-review",
+  message:
+    "The proof is correct for an earlier wording of the problem, but its answer does not fit today's wording as it is written. A person must judge whether it answers today's question.",
+};
+
 /** From a problem and a submission to a challenge and a solution, and from the result to a verdict. */
 export async function judgeProof(calls: Calls, policy: Policy, attempt: ProofAttempt): Promise<Judgement> {
   const { problem, submission, submitter: owner, proposed, standsFor, draft } = attempt;
@@ -64,7 +70,7 @@ export async function judgeProof(calls: Calls, policy: Policy, attempt: ProofAtt
   const solution = { ...modulesOf(problem, submission), owner, draft, rules: { bannedTokens, metaprograms } };
   // An answer is submitted text. It gets a preparer of its own, which has not run the earlier wording either.
   const original = (answer?: string): Challenge | undefined => {
-    const trust = answer === undefined ? "trusted" : { proposedBy: `${owner} original ${sha256(answer)}` };
+    const trust = answer === undefined ? "trusted" : { proposedBy: digestOf([owner, problem.id, answer, "original"]) };
     return standsFor && challengeOf(standsFor, policy, { claim, trust, answer });
   };
   const posed = (more?: { answer: string; trust?: Trust }): Challenge => ({
@@ -80,6 +86,18 @@ export async function judgeProof(calls: Calls, policy: Policy, attempt: ProofAtt
   const { verdict, mayHaveChanged, ...output } = await judging.catch((error: unknown): Awaited<typeof judging> => {
     return { verdict: refusedVerdict(problem.id, error, "statement"), file, log: "" };
   });
+
+  // An answer may name a variable that has since been renamed, and then no checker can compare the two wordings.
+  const isMisfit = ["stale-statement", "bad-answer"].includes(verdict.findings[0]?.code ?? "");
+  if (standsFor && asksForAnswer && !isDataAnswer(answer) && isMisfit) {
+    const alone = await judgeProof(calls, policy, { ...attempt, standsFor: undefined });
+    if (alone.verdict.status !== "accepted" && alone.verdict.status !== "needs-review") return alone;
+    const findings = [
+      { ...answerInOldWords },
+      ...alone.verdict.findings.filter(({ code }) => code !== answerInOldWords.code),
+    ];
+    return { ...alone, verdict: { ...alone.verdict, status: "needs-review", findings } };
+  }
 
   const wanted = reviewsAnswers(problem, policy);
   const readAnswer = mayHaveChanged || (wanted && asksForAnswer && !isDataAnswer(answer));

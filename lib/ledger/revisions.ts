@@ -72,7 +72,9 @@ export class Revisions {
     for (const { from, to } of rewordings) for (const revision of [from, to]) this.add(revision);
     for (const receipt of receipts) {
       const key = meaningKey(receipt);
-      if (key) this.judgedOn.set(key, (this.judgedOn.get(key) ?? new Set<string>()).add(receipt.statement));
+      // An answer goes into the statement, so one that nobody has read could give it any signature.
+      if (!key || receipt.verdict.status !== "accepted") continue;
+      this.judgedOn.set(key, (this.judgedOn.get(key) ?? new Set<string>()).add(receipt.statement));
     }
   }
 

@@ -76,10 +76,12 @@ function resultsOf(
     const { receipt, solver, team, seal, held, characters } = evidence;
     const reason = reasons.get(proofKey(evidence));
     const likeness: Likeness | undefined = trueOriginals.has(proofKey(evidence)) ? undefined : evidence.likeness;
-    const approved = (approvalsOf.get(`${solver} ${receipt.claim} ${receipt.head}`) ?? []).filter((approval) =>
-      revisions.follows(receipt, approval.statement),
-    );
-    const approvers = approved[0] && [...new Set(approved.flatMap((each) => each.approvers))].sort(compareText);
+    const approved = (approvalsOf.get(`${solver} ${receipt.claim} ${receipt.head}`) ?? []).flatMap((approval) => {
+      // The team is that of the first receipt, whoever the pull request names by the time of its approval.
+      const others = approval.approvers.filter((login) => !team.includes(keyOf({ login }, approval.time)));
+      return others.length >= approval.needed && revisions.follows(receipt, approval.statement) ? others : [];
+    });
+    const approvers = approved.length > 0 ? [...new Set(approved)].sort(compareText) : undefined;
     const accepted = receipt.verdict.status === "accepted" || approvers !== undefined;
     const current = revisions.follows(receipt, statement);
     const bars: [Standing, boolean][] = [

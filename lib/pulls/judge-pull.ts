@@ -1,6 +1,7 @@
 import { refusedVerdict } from "../../judge/shared/verdict.ts";
 import { printed, refused } from "../curate/findings.ts";
 import { openJudge, type RunOptions } from "../judging/open-judge.ts";
+import { approvalsForResults } from "../ledger/approval.ts";
 import type { Origin } from "../ledger/receipt.ts";
 import { Git } from "../repository/git.ts";
 import { pullFromGit, treeOf } from "../repository/pull-source.ts";
@@ -11,7 +12,7 @@ import { type PullPlan, planPull } from "./plan.ts";
 import { judgePolicy } from "./policy-change.ts";
 import { judgePrivate } from "./private.ts";
 import type { PullResult, Ruled } from "./result.ts";
-import { afterReview, approvalsForResults, othersThan } from "./review.ts";
+import { afterReview, othersThan } from "./review.ts";
 import { judgeRun } from "./run.ts";
 import { judgeSeal } from "./seal.ts";
 import { judgeSubmission } from "./submission.ts";
@@ -71,7 +72,8 @@ async function rule(
 async function judgeApprovedRun(context: PullContext): Promise<Ruled> {
   const run = await judgeRun(context);
   if (run.entries.length === 0) return run;
-  const rulings = run.rulings.map((ruling) => afterReview(ruling, context.approvers, approvalsForResults(context)));
+  const needed = approvalsForResults(context.judge.options.policy);
+  const rulings = run.rulings.map((ruling) => afterReview(ruling, context.approvers, needed));
   return { rulings, entries: rulings.every(({ outcome }) => outcome === "passed") ? run.entries : [] };
 }
 

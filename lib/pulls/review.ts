@@ -1,6 +1,7 @@
 import { missingKernelFixes } from "../../judge/shared/kernel-fixes.ts";
 import type { Finding, Verdict } from "../../judge/shared/verdict.ts";
 import { notice, type Ruling } from "../curate/findings.ts";
+import { approvalsForResults } from "../ledger/approval.ts";
 import { isMarkedOpen, metadataOf } from "../problems/metadata.ts";
 import type { Problem } from "../problems/problem.ts";
 import type { PullContext } from "./context.ts";
@@ -10,11 +11,6 @@ export function othersThan(author: string, logins: string[]): string[] {
   const distinct = new Map(logins.map((login) => [login.toLowerCase(), login]));
   distinct.delete(author.toLowerCase());
   return [...distinct.values()];
-}
-
-/** `"reviews": 0` lets a lone maintainer add problems. It must not let a stranger's work go unread. */
-export function approvalsForResults({ judge }: PullContext): number {
-  return Math.max(1, judge.options.policy.reviews);
 }
 
 /** Undefined once there are enough. */
@@ -54,7 +50,7 @@ export function heldForKernel(verdict: Verdict, problem: Problem, toolchain: str
 export function afterApprovals(verdict: Verdict, context: PullContext): Verdict {
   if (verdict.status !== "needs-review") return verdict;
   const { approvers } = context;
-  const missing = missingApprovals(approvers, approvalsForResults(context));
+  const missing = missingApprovals(approvers, approvalsForResults(context.judge.options.policy));
   if (missing) return { ...verdict, findings: [...verdict.findings, { ...missing, notice: true }] };
   const approved = notice("approved", `Approved by ${approvers.join(", ")}.`);
   const remaining = verdict.findings.filter((finding) => finding.notice);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
+import { rewordingOf } from "../../lib/curate/rewording.ts";
 import { declaredCoauthors } from "../../lib/github/request.ts";
 import { openJudge } from "../../lib/judging/open-judge.ts";
 import { readLedger } from "../../lib/ledger/ledger.ts";
@@ -34,6 +35,8 @@ test("an approved answer counts from its first receipt, for its co-authors too",
   expect([waiting.code, outcome(waiting.lines[0])]).toEqual([1, "needs-review answer-needs-review"]);
   expect(messageOf(waiting.lines[0], "answer-given")).toBe("The answer is:\nfun n => 2 * n");
   await repo.run(["pr", "--base", "main", "--head", head, "--author", "solver-b", "--record", "--approved-by", "m"]);
+  // Nor can a co-author approve once the description no longer names them.
+  await pr(repo, head, "--record", "--approved-by", "solver-c");
   expect(await ranking(repo)).toEqual(["solver-b 1"]);
   const { code, lines } = await send("--approved-by", "m");
   expect([code, outcome(lines[0]), messageOf(lines[0], "approved")]).toEqual([0, "accepted", "Approved by m."]);
@@ -123,6 +126,40 @@ test("a proof of an earlier wording passes only if the checker finds that it ask
   const asking = (name, value) => `theorem ${name} : (answer(sorry) : Nat) = ${value}`;
   expect(await judged(asking("a", 1), asking("b", 1), { answer: "1" })).toBe("accepted");
   expect(await judged(asking("a", 1), asking("a", 2), { answer: "1" })).toBe("rejected stale-statement");
+  const doubling = (name) => `theorem a (${name} : Nat) : (answer(sorry) : Nat) = 2 * ${name}`;
+  expect(await judged(doubling("n"), doubling("n"), { answer: "2 * n" })).toBe("needs-review answer-needs-review");
+  expect(await judged(doubling("n"), doubling("m"), { answer: "2 * n" })).toBe("needs-review answer-needs-review");
+  expect(await judged(doubling("n"), doubling("m"), { answer: "3 * n" })).toBe("rejected lean-error");
+  judge.close();
+});
+
+test("what a problem gives of a definition is a part of its meaning", async () => {
+  const judge = await openJudge(new TestRepo().path);
+  const posed = (value, above = "def five := 5") =>
+    challengeProblem("p", `${above}\ndef w : Nat × Nat := ${value}\ntheorem t : w.1 * w.1 = w.2 := sorry`);
+  const old = posed("(sorry, five)");
+  const others = [posed("sorry"), posed("(sorry, 4)"), posed("(five, sorry)"), posed("(sorry, five)", "def five := 4")];
+  const keeps = async (next) => (await rewordingOf(judge, old, next, new Date().toISOString())) !== undefined;
+  expect(await keeps(posed("\n  (sorry, V)", "def V := 5"))).toBe(true);
+  expect(await Promise.all(others.map(keeps))).toEqual([false, false, false, false]);
+  judge.close();
+});
+
+test("the signatures behind a rewording come from processes that ran no other text", async () => {
+  const judge = await openJudge(new TestRepo().path, { workers: 1, warm: 8 });
+  const running = (code) =>
+    problemOf("sum", "theorem sum (x y : Nat) (h : x < y) : x ≤ y", { lean_preamble: `#eval ${code}` });
+  const marking = running("IO.stdGenRef.set ⟨7, 7⟩");
+  const wary = running('show IO Unit from do if (← IO.stdGenRef.get).s1 == 7 then throw (.userError "marked")');
+  await judge.statement(marking, "one proposer");
+  await expect(judge.statement(wary, "one proposer")).rejects.toThrow("marked");
+  for (const [old, next] of [
+    [sum, marking],
+    [sum, wary],
+    [marking, sum],
+    [wary, sum],
+  ])
+    expect(await rewordingOf(judge, old, next, new Date().toISOString(), true)).toBeDefined();
   judge.close();
 });
 
@@ -142,6 +179,22 @@ test("a held result is cleared under today's rule for reviews", async () => {
     await repo.run(["reverify", "--record"]);
     expect(await ranking(repo)).toEqual(credited);
   }
+});
+
+test("one run clears a held proof of an earlier wording, also on other pins", async () => {
+  const files = {
+    "lakefile.toml": 'name = "x"\n[[lean_lib]]\nname = "X"\n',
+    "X.lean": "",
+    ".gitignore": ".lake\nlake-manifest.json\n",
+  };
+  const repo = new TestRepo([sum], { files });
+  const head = repo.branch(proofOf(sum, "omega"));
+  const reworded = problemOf("sum", "theorem sum (x y : Nat) (less : x < y) : x ≤ y");
+  repo.commit(TestRepo.filesOf({ ...reworded, prize }));
+  expect(outcome((await pr(repo, head, "--record")).lines[0])).toBe("needs-review kernel-needs-review");
+  repo.commit({ ...TestRepo.filesOf(reworded), "X.lean": "def x := 1\n" });
+  await repo.run(["reverify", "--record"]);
+  expect(await ranking(repo)).toEqual(["solver-a 1"]);
 });
 
 test.each([

@@ -77,3 +77,14 @@ test("a disproof does not count on its statement's negation", async () => {
   const receipts = [receiptOf(old, "a", 1, { claim: "disproof", verdict }), receiptOf(next, "b", 2, { verdict })];
   expect(await fates([next], receipts)).toEqual(["a old-revision", "b 1"]);
 });
+
+test("a signature shows a rewording only once its result is accepted", async () => {
+  const [old, next] = [posed("theorem p : 1 = 1"), posed("theorem p : answer(sorry) = 1")];
+  const receiptsWith = (status) => [
+    receiptOf(old, "a", 1, { verdict: { signature: "same" } }),
+    receiptOf(next, "b", 2, { verdict: { signature: "same", status } }),
+  ];
+  expect(await fates([next], receiptsWith("accepted"))).toEqual(["a 1", "b 2"]);
+  expect(await fates([next], receiptsWith("needs-review"))).toEqual(["a old-revision", "b needs-review"]);
+  expect(await fates([next], receiptsWith("rejected"))).toEqual(["a old-revision"]);
+});
