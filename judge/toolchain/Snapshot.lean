@@ -26,11 +26,10 @@ private def listModules (paths : Array String) : String := Id.run do
 /-- Returns the mapped files too, so that later snapshots can point into them. -/
 unsafe def read (folder : System.FilePath) : IO (Content × Array CompactedRegion) := do
   let mut regions := #[]
-  for group in (← IO.FS.readFile (folder / "modules.txt")).splitOn "\n\n" do
-    let mut parts := #[]
-    for path in group.splitOn "\n" do
-      parts := parts.push (← readSnapshot ModuleData path parts).2
-    regions := regions ++ parts
+  let mut parts := #[]
+  for path in (← IO.FS.lines (folder / "modules.txt")).push "" do
+    if path.isEmpty then (regions, parts) := (regions ++ parts, #[])
+    else parts := parts.push (← readSnapshot ModuleData path parts).2
   let (content, region) ← readSnapshot Content (folder / fileName) regions
   return (content, regions.push region)
 
