@@ -110,6 +110,13 @@ private unsafe def openFile (imports : Imports) (request : Packet) : IO Cursor :
   let before := (← first.runUntil (inputOf text) (← request.get Nat "boundary")).settle.1
   return if before.ran.isEmpty then first else before
 
+/-- Lean's parser knows the end of a file only if it stands right there. What cannot be skipped is left for it to refuse. -/
+private def nextToken (cursor : Cursor) (input : Parser.InputContext) : Nat :=
+  let env := cursor.state.env
+  let after := Parser.whitespace.run input { env, options := {} } (Parser.getTokenTable env)
+    ((Parser.mkParserState "").setPos ⟨cursor.position⟩)
+  if after.hasError then cursor.position else after.pos.byteIdx
+
 unsafe def main : IO Unit := do
   let challenge ← IO.mkRef (none : Option Submitted.Challenge)
   let start ← IO.mkRef (none : Option Cursor)
@@ -126,11 +133,12 @@ unsafe def main : IO Unit := do
     | "begin" =>
       let (text, settings) := (← request.text, ← request.get Settings "settings")
       let (input, cursor, skipKernel) := (inputOf text, ← required start, ← request.get Bool "skipKernel")
-      let cursor := { cursor with state.scopes := cursor.state.scopes.map fun scope =>
+      let cursor : Cursor := { cursor with state.scopes := cursor.state.scopes.map fun scope =>
         if skipKernel then { scope with opts := scope.opts.setBool `debug.skipKernelTC true } else scope }
       -- What follows the preamble could continue its last command, which then has to run again.
       if let some (first, last) := cursor.ran.head? then
         if ({ cursor with position := first }.parse input).stop != last then return .of [("continuesPreamble", true)]
+      let cursor : Cursor := { cursor with position := nextToken cursor input }
       advance { settings, given := .ofArray settings.givenCommands, text, input, cursor, pending := cursor.parse input }
     | "step" =>
       let current ← (← required attempt).runPending

@@ -75,8 +75,9 @@ unsafe def hasSnapshots : Bool := true
 unsafe def regionPaths (regions : Array CompactedRegion) : Array String :=
   regions.map (·.filePath.toString)
 unsafe def saveSnapshot {α : Type} (path : System.FilePath) (key : Name) (data : α)
-    (below : Array CompactedRegion) : IO Unit :=
-  discard (CompactedRegion.save path key data below none (allowClosures := true))
+    (below : Array CompactedRegion) (leak := false) : IO Unit := do
+  let writer ← CompactedRegion.save path key data below none (allowClosures := true)
+  if leak then Runtime.forget writer
 unsafe def readSnapshot (α : Type) (path : System.FilePath) (below : Array CompactedRegion) :
     IO (α × CompactedRegion) :=
   CompactedRegion.read path below
@@ -88,7 +89,7 @@ end
 mutual
 unsafe def hasSnapshots : Bool := false
 unsafe def regionPaths (_ : Array CompactedRegion) : Array String := #[]
-unsafe def saveSnapshot {α : Type} (_ : System.FilePath) (_ : Name) (_ : α) (_ : Array CompactedRegion) : IO Unit :=
+unsafe def saveSnapshot {α : Type} (_ : System.FilePath) (_ : Name) (_ : α) (_ : Array CompactedRegion) (_ := false) : IO Unit :=
   throw (.userError "this Lean has no snapshots")
 unsafe def readSnapshot (α : Type) (_ : System.FilePath) (_ : Array CompactedRegion) :
     IO (α × CompactedRegion) :=

@@ -35,7 +35,8 @@ unsafe def read (folder : System.FilePath) : IO (Content × Array CompactedRegio
 
 unsafe def write (env : Environment) (options : Options) (folder : System.FilePath) (key : Name) : IO Unit := do
   let modules := env.header.regions
-  saveSnapshot (folder / fileName) key ({ env, options, initializers := modulesWithInitializers env } : Content) modules
+  -- The process ends next, and freeing the writer's tables takes a third as long as filling them.
+  saveSnapshot (folder / fileName) key ({ env, options, initializers := modulesWithInitializers env } : Content) modules true
   -- Its address is a hash, and it cannot be read if that happens to be a library's.
   discard (readSnapshot Content (folder / fileName) modules)
   IO.FS.writeFile (folder / "modules.txt") (listModules (regionPaths modules))
