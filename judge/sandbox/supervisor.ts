@@ -134,6 +134,7 @@ export class Supervised {
     if (this.cause) return;
     this.cause = cause;
     this.child.kill("SIGKILL");
+    this.child.unref();
     for (const stream of [this.child.stdin, this.child.stdout, this.child.stderr]) stream.destroy();
     this.announce(cause);
   }

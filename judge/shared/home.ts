@@ -30,8 +30,9 @@ export function findCommands(name: string, elsewhere: string[] = []): string[] {
   return [...(process.env.PATH ?? "").split(delimiter), ...elsewhere, ...own].flatMap((folder) => {
     try {
       const path = resolve(folder, executable(name));
+      if (!folder || !statSync(path, { throwIfNoEntry: false })?.isFile()) return [];
       accessSync(path, constants.X_OK);
-      return folder && statSync(path).isFile() ? [path] : [];
+      return [path];
     } catch {
       return [];
     }

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, renameSync } from "node:fs";
 import { availableParallelism } from "node:os";
 import { basename, dirname, join } from "node:path";
 import pLimit from "p-limit";
-import { digestOf } from "../shared/digest.ts";
+import { digestOf, sha256 } from "../shared/digest.ts";
 import { executable, packageRoot } from "../shared/home.ts";
 import type { Cache } from "./cache.ts";
 import { runTrusted, type Toolchain, toolPath } from "./toolchain.ts";
@@ -27,7 +27,7 @@ interface Recipe {
 
 const tableName = "axioms.table";
 
-type Sources = Map<string, { path: string; text: string; imports: string[] }>;
+type Sources = Map<string, { path: string; digest: string; imports: string[] }>;
 
 /** The Lean files under these folders of the package, as paths from its root. */
 export function leanSources(folders: string[]): string[] {
@@ -40,9 +40,9 @@ function collect(module: string, paths: string[], sources: Sources = new Map()):
   const found = paths.find((path) => basename(path) === `${module}.lean`);
   if (sources.has(module) || found === undefined) return sources;
   const path = join(packageRoot(), found);
-  const text = readFileSync(path, "utf8");
-  const imports = (text.match(/(?<=^import )\w+/gm) ?? []).filter((name) => name !== "Lean");
-  sources.set(module, { path, text, imports });
+  const bytes = readFileSync(path);
+  const imports = (bytes.toString("latin1").match(/(?<=^import )\w+/gm) ?? []).filter((name) => name !== "Lean");
+  sources.set(module, { path, digest: sha256(bytes), imports });
   for (const name of imports) collect(name, paths, sources);
   return sources;
 }
@@ -93,7 +93,7 @@ export async function obtainProgram(
   progress?: (message: string) => void,
 ): Promise<Program> {
   const sources = collect(recipe.main, leanSources(recipe.folders));
-  const key = digestOf([toolchain.identity, recipe.main, [...sources.values()].map(({ text }) => text)]);
+  const key = digestOf([toolchain.identity, recipe.main, [...sources.values()].map(({ digest }) => digest)]);
   const { folder, id } = await cache.obtain("programs", key, async (staged) => {
     progress?.(
       `Compiling proofgate's ${recipe.main} program for Lean ${toolchain.version} (once, about half a minute)`,
