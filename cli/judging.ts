@@ -16,6 +16,8 @@ export interface BatchOptions extends CommonOptions {
   record?: boolean | string;
   /** Leaves out the progress of Lean and Lake. */
   quiet?: boolean;
+  /** See `WorkspaceOptions`. */
+  oneOff?: boolean;
 }
 
 /** The options of every command that judges many attempts. */
@@ -32,7 +34,7 @@ export async function withJudge<T>(
   options: BatchOptions,
   work: (batch: Pick<Judge, "judge">, judge: Judge) => Promise<T>,
 ): Promise<T> {
-  const { repo, comparator, sandbox, workers, journal, record } = options;
+  const { repo, comparator, sandbox, workers, journal, record, oneOff } = options;
   // What goes on the ledger needs every check that a pull request would get.
   const confirm = comparator || (Boolean(record) && (await loadPolicy(workingTree(repo))).comparator === "required");
   const judge = await openJudge(repo, {
@@ -40,6 +42,7 @@ export async function withJudge<T>(
     recorded: Boolean(record),
     sandbox,
     workers,
+    oneOff,
     progress: options.quiet ? undefined : printProgress,
     signal: interruption(),
   });

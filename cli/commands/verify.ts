@@ -11,7 +11,7 @@ import { printVerdict } from "../output.ts";
 async function verify(path: string, options: BatchOptions): Promise<void> {
   const { repo, json } = options;
   const text = readTextFile([resolve(repo, path)].find(existsSync) ?? path, path);
-  const { verdict } = await withJudge(options, (_, judge) => verifyWorkspace(judge, text, path));
+  const { verdict } = await withJudge({ ...options, oneOff: true }, (_, judge) => verifyWorkspace(judge, text, path));
   await printVerdict(verdict, { json, sourceOf: workingTree(repo).read });
   process.exitCode = exitCode([verdict]);
 }

@@ -152,13 +152,15 @@ export class LakeProject {
     for (let round = 0; round < maxRounds; round++) {
       await this.lake.fetchDependencies();
       const started = Date.now();
+      const manifest = join(this.root, manifestPath);
+      const writtenByLake = existsSync(manifest) ? undefined : manifest;
       const setup = await this.askLake(header, file);
       const { inputs, outputs } = this.filesBehind(setup);
       const compiled = stamped(outputs);
       const stamps = [...stamped(inputs), ...compiled];
       const savedMeanwhile = (path: string): boolean => {
         const changed = statSync(path, { throwIfNoEntry: false })?.ctimeMs ?? 0;
-        return changed >= started && changed <= Date.now() + 1;
+        return path !== writtenByLake && changed >= started && changed <= Date.now() + 1;
       };
       if (inputs.some(savedMeanwhile)) continue;
       const checkouts = project.dependenciesOf(this.root).flatMap(({ pin }) => pin?.checkout ?? []);
@@ -180,11 +182,15 @@ export class LakeProject {
       const remedy = `Commit ${manifestPath} beside ${toolchainPath}.`;
       throw fault("dependency-mismatch", `${unpinned.name} was not pinned. ${remedy}`);
     }
+    const askOwn = async (path: string, ...flags: string[]): Promise<FileSetup> =>
+      parseSetup(await this.lake.run(["setup-file", path, "-", ...flags], noImports));
+    // Two Lakes must not build at once. Usually this one has nothing to build, and need not wait.
+    const early = file === undefined ? undefined : askOwn(file, "--no-build").catch(() => undefined);
     const imports = await this.build(header);
     // For a `module`, Lake lists only the imports that it can see, though the rest are built too.
     const names = Object.keys(imports.importArts);
     const all = imports.isModule ? await this.build(names.map((name) => `import ${name}\n`).join("")) : imports;
-    const own = file === undefined ? imports : parseSetup(await this.lake.run(["setup-file", file, "-"], noImports));
+    const own = file === undefined ? imports : ((await early) ?? (await askOwn(file)));
 
     const folders = (variable: string): string[] =>
       (new RegExp(`^${variable}=(.*)$`, "m").exec(environment)?.[1] ?? "")

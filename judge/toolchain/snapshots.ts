@@ -55,6 +55,9 @@ export function snapshotFailures(cache: Cache): string[] {
   return readdirSync(cache.group(failuresGroup)).flatMap((key) => readFailure(cache, key) ?? []);
 }
 
+/** Making a snapshot costs what it saves in three runs. */
+const putOffMarks = ["seen-1", "seen-2", "seen-3"];
+
 const groupOf = ({ header }: Assignment): string => `imports-${header.key}`;
 const failureKey = ({ header, program }: Assignment): string => `${header.key}-${program.id}`;
 
@@ -83,8 +86,16 @@ export class ImportSnapshots {
     return { ...assignment, snapshot, axioms: axioms && join(axioms.folder, "axioms.table") };
   }
 
+  private isPutOff(group: string): boolean {
+    const { cache, options } = this.workspace;
+    const mark = options.oneOff && putOffMarks.find((key) => !cache.find(group, key));
+    if (mark) cache.replace(group, mark, "seen", "");
+    return Boolean(mark);
+  }
+
   /** In a process of its own, which gives its memory back. Whatever is wrong with the imports, the preparer names next. */
   private async make(assignment: Assignment): Promise<Entry | undefined> {
+    if (this.isPutOff(groupOf(assignment))) return undefined;
     const { cache } = this.workspace;
     const [folder, id] = [cache.staging(), randomUUID()];
     const limits = atLeastDefault(assignment.limits);

@@ -27,6 +27,8 @@ export interface WorkspaceOptions {
   lakeProject?: string;
   /** `false` runs Lean with the user's own rights. */
   sandbox?: boolean;
+  /** For work that often runs once on a new machine. Imports then get a snapshot only once several runs have met them. */
+  oneOff?: boolean;
   progress?: (message: string) => void;
 }
 

@@ -4,7 +4,7 @@ import { Judge, type JudgeOptions } from "./judge.ts";
 export type RunOptions = Partial<
   Pick<
     JudgeOptions,
-    "confirm" | "recorded" | "unsigned" | "sandbox" | "workers" | "warm" | "memoryMB" | "progress" | "signal"
+    "confirm" | "recorded" | "unsigned" | "sandbox" | "oneOff" | "workers" | "warm" | "memoryMB" | "progress" | "signal"
   >
 >;
 

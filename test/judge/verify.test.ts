@@ -2,6 +2,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { expect, test } from "vitest";
 import { outcome } from "../catalog/support.ts";
+import { cachedFiles, emptyCache } from "../support/machine.ts";
 import { TestRepo } from "../support/repo.ts";
 
 const library = (name, more = "") => `[[lean_lib]]\nname = "${name}"\n${more}`;
@@ -36,6 +37,16 @@ async function verified(files = {}) {
 
 test("accepts a solution in several files that shares a module with the challenge, each with its own options", async () => {
   expect(await verified()).toBe("0 accepted");
+});
+
+test("takes a snapshot of the imports only on the fourth run, and gives the same verdict with it", async () => {
+  const env = { PROOFGATE_CACHE: emptyCache() };
+  const seen = [];
+  for (let run = 0; run < 5; run++) {
+    const { lines } = await repo.run(["verify", "config.json"], { env });
+    seen.push([outcome(lines[0]), cachedFiles(env.PROOFGATE_CACHE).some((path) => path.endsWith("imports.snapshot"))]);
+  }
+  expect(seen).toEqual([false, false, false, true, true].map((hasSnapshot) => ["accepted", hasSnapshot]));
 });
 
 test("scans nothing and reviews nothing, but builds the solution only in the sandbox", async () => {

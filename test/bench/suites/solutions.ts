@@ -38,22 +38,29 @@ async function manyFiles(report, seed) {
   report("the same after an edit to the last file, against that first `lake build`", ratio(again, lake));
 }
 
+/** One after the other on one cache. The fourth run takes the snapshot of the imports. */
+const verifyRuns = [
+  ["a new workspace on an empty cache", "new"],
+  ["the second run, in the same workspace", "same"],
+  ["the third run, in a new workspace", "new"],
+  ["the fourth run, in the same workspace", "same"],
+  ["from then on, in a new workspace", "new"],
+  ["from then on, in the same workspace", "same"],
+];
+
 async function verifyCommand(report, seed) {
-  const ratios = { first: [], imports: [], seen: [] };
+  const ratios = verifyRuns.map(() => []);
   for (const { problem, body } of smallProofs(seed, 6)) {
     const env = { PROOFGATE_CACHE: emptyCache() };
-    const verify = async (cwd) => (await measureProofgate(["verify", "config.json", "--repo", cwd], { env })).seconds;
     const alone = (await comparatorAlone(problem, variant(body, 0))).seconds;
-    ratios.first.push(alone / (await verify(comparatorWorkspace(problem, variant(body, 1)))));
-    const workspace = comparatorWorkspace(problem, variant(body, 2));
-    ratios.imports.push(alone / (await verify(workspace)));
-    ratios.seen.push(alone / (await verify(comparatorWorkspace(problem, variant(body, 3), { cwd: workspace }))));
+    let cwd;
+    for (const [index, [, workspace]] of verifyRuns.entries()) {
+      cwd = comparatorWorkspace(problem, variant(body, index + 1), workspace === "same" ? { cwd } : {});
+      ratios[index].push(alone / (await measureProofgate(["verify", "config.json", "--repo", cwd], { env })).seconds);
+    }
   }
-  const row = (work, values) =>
-    report(`\`verify\`, ${work}`, `${geometricMean(values).toFixed(1)}x faster than Comparator`);
-  row("empty cache", ratios.first);
-  row("new workspace, imports seen before", ratios.imports);
-  row("new solution in a workspace seen before", ratios.seen);
+  for (const [index, [work]] of verifyRuns.entries())
+    report(`\`verify\`, ${work}`, `${geometricMean(ratios[index]).toFixed(1)}x faster than Comparator`);
 }
 
 export default async ({ seed, report }) => {
