@@ -19,7 +19,8 @@ interface Manifest {
 
 const manifestName = "entry.json";
 const defaultCapMB = 8192;
-const day = 24 * 60 * 60 * 1000;
+const minute = 60 * 1000;
+const day = 24 * 60 * minute;
 
 function remove(path: string): void {
   fs.rmSync(path, { recursive: true, force: true });
@@ -70,7 +71,7 @@ export class Cache {
       const { id, stamps } = JSON.parse(fs.readFileSync(join(folder, manifestName), "utf8")) as Manifest;
       const files = Object.entries(stamps);
       if (files.length === 0 || files.some(([name, stamp]) => stampOf(join(folder, name)) !== stamp)) return undefined;
-      fs.utimes(folder, new Date(), new Date(), () => {});
+      if (modified(folder) < Date.now() - minute) fs.utimes(folder, new Date(), new Date(), () => {});
       return { folder, id };
     } catch {
       return undefined;
