@@ -1,10 +1,4 @@
 #!/usr/bin/env node
-import { runProgram } from "./program.ts";
-
-// biome-ignore format: a table of words
-const commandNames = [
-  "check", "pr", "verify", "start", "answer", "seal", "keygen", "encrypt", "findings", "publish",
-  "import", "admit", "reverify", "scoreboard", "eval", "holdout", "replay", "init", "setup", "doctor", "serve",
-];
-
-await runProgram(Object.fromEntries(commandNames.map((name) => [name, () => import(`./commands/${name}.ts`)])));
+// `check` has a bundle of its own. The code that it shares with other commands lies in twenty chunks, which load slowly.
+const bundle = process.argv[2] === "check" ? "check/check-alone.js" : "all-commands.js";
+await import(new URL(bundle, import.meta.url).href);
