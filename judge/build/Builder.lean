@@ -27,9 +27,6 @@ structure Attempt where
   pending : Parsed
   goals : MessageLog := {}
 
-private def Attempt.isLast (attempt : Attempt) : Bool :=
-  Parser.isTerminalCommand attempt.pending.command || attempt.pending.next ≥ attempt.text.utf8ByteSize
-
 /-- The parts of the pending command that the contributor wrote. -/
 private def Attempt.written (attempt : Attempt) : Array (Nat × Nat) :=
   attempt.settings.slots.getD <|
@@ -41,8 +38,9 @@ private def Attempt.written (attempt : Attempt) : Array (Nat × Nat) :=
 private def Attempt.describe (attempt : Attempt) : IO Packet := do
   let { pending, cursor, settings, .. } := attempt
   let uses := Tokens.describe cursor.state.env (settings.solutionModules.map String.toName) pending.command attempt.written
+  let isLast := Parser.isTerminalCommand pending.command || pending.next ≥ attempt.text.utf8ByteSize
   return .of [
-    ("start", pending.start), ("stop", pending.stop), ("next", pending.next), ("isLast", attempt.isLast),
+    ("start", pending.start), ("stop", pending.stop), ("next", pending.next), ("isLast", isLast),
     ("messages", ← describeMessages pending.errors), ("uses", uses)]
 
 /-- Lean forgets an `example` and the axioms that it added. As a definition it can be audited. -/
@@ -59,12 +57,9 @@ private def Attempt.runPending (attempt : Attempt) : IO Attempt := do
   let { pending, cursor, settings, .. } := attempt
   let declared := ((innermost pending.command).find? (·.isOfKind ``Parser.Command.declId)).map (·[0].getId)
   let standalone := declared.isSome && declared == settings.standalone.map String.toName
-  let withInfo := settings.showGoals && Goals.anyIn pending.command
-  -- Nothing can run beside a short last command, and handing it to other threads costs a tenth of its time.
-  let inOneThread := attempt.isLast && pending.stop - pending.start < 2000 && !withInfo && cursor.background.isEmpty
   let scopes := cursor.state.scopes.map fun scope =>
-    let scope := if inOneThread then { scope with opts := scope.opts.setBool `Elab.async false } else scope
     if standalone then { scope with varDecls := #[], varUIds := #[], includedVars := [] } else scope
+  let withInfo := settings.showGoals && Goals.anyIn pending.command
   let pending := if settings.keepExamples then { pending with command := withExamplesKept pending.command } else pending
   let after ← Cursor.run { cursor with state.scopes := scopes } attempt.input pending withInfo
   let goals ← if withInfo then Goals.after after attempt.input else pure {}
