@@ -105,7 +105,10 @@ private partial def term (value : Expr) : M Nat := do
     | .const used levels =>
       constant used
       entry 2 'c' ((← constantName used) :: counted (← (← reordered used levels).mapM level))
-    | .app function argument => entry 2 'a' [← term function, ← term argument]
+    | .app function argument =>
+      -- A `sorry` carries its position, which is no part of its meaning.
+      if (← read).meaningOnly && function.isAppOf ``sorryAx then term function
+      else entry 2 'a' [← term function, ← term argument]
     | .lam _ type body _ => entry 2 'f' [← term type, ← term body]
     | .forallE _ type body _ => entry 2 'p' [← term type, ← term body]
     | .letE _ type bound body _ => entry 2 'l' [← term type, ← term bound, ← term body]

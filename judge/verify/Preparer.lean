@@ -85,12 +85,10 @@ private def isProof (env : Environment) (info : ConstantInfo) : Bool :=
 private def Found.isPartlyGiven (env : Environment) (found : Found) : Bool :=
   found.head.isSome && !isProof env found.info && !(found.info.value?.any (isOpen env))
 
-/-- The meaning of the values of `given`, which are among `holes`. A `sorry` carries its position, and that is left out. -/
+/-- The meaning of the values of `given`, which are among `holes`. -/
 private def givenParts (constants : ConstMap) (holes : Array Name) (given : Array ConstantInfo) : IO ByteArray := do
-  let values := given.mapIdx fun index info => ConstantInfo.defnInfo {
-    info.toConstantVal with
-    name := .num `given index, hints := .opaque, safety := .safe
-    value := info.value!.replace fun term => if term.isAppOf ``sorryAx then some (mkConst ``sorryAx) else none }
+  let values := given.mapIdx fun index info => ConstantInfo.defnInfo
+    { info.toConstantVal with name := .num `given index, value := info.value!, hints := .opaque, safety := .safe }
   let constants := values.foldl (fun all info => all.insert info.name info) constants
   ExportWriter.write { constants, includes := fun _ => true, holes, meaningOnly := true } (holes ++ values.map (·.name))
 

@@ -121,7 +121,8 @@ export async function clearedReceipts(
   const waiting = results.filter((result) => !cleared.has(source(result)));
   const clear = async (result: Result): Promise<LedgerEntry[]> => {
     const old = await history.open(result.receipt);
-    if (!old.posed || !old.verdict.findings.some(({ code }) => code === "kernel-needs-review")) return [];
+    const codes = old.verdict.findings.map(({ code }) => code);
+    if (!old.posed || !codes.includes("kernel-needs-review") || codes.includes("wording-needs-review")) return [];
     const posed = { ...old.posed, reviewAnswers: problem.reviewAnswers } as Problem;
     const verdict = hold(await reverify(judge, { ...old, posed }, problem));
     if (verdict.status !== "accepted") return [];

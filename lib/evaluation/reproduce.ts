@@ -89,9 +89,11 @@ function fromTranscript(value: object, path: string): Recorded {
   };
 }
 
-/** A pull request holds a pass back for review where the pinned kernel is in doubt. The judge itself accepted it. */
-function withoutKernelHold(verdict: Verdict): Verdict {
-  const findings = verdict.findings.filter(({ code }) => code !== "kernel-needs-review");
+/** A pull request holds a pass back for review where the kernel or a later wording is in doubt. Alone, it is accepted. */
+function withoutHolds(verdict: Verdict): Verdict {
+  const findings = verdict.findings.filter(
+    ({ code }) => code !== "kernel-needs-review" && code !== "wording-needs-review",
+  );
   const wasHeld = verdict.status === "needs-review" && findings.every(({ notice }) => notice);
   return { ...verdict, findings, status: wasHeld ? "accepted" : verdict.status };
 }
@@ -106,7 +108,7 @@ function fromReceipt(receipt: Receipt): Recorded {
     makeReceipt(originSchema.parse(receipt), { ...receipt, problem: posed });
   return {
     ...receipt,
-    verdict: withoutKernelHold(receipt.verdict),
+    verdict: withoutHolds(receipt.verdict),
     posed: submission && posed,
     intact: remade ? remade.id === receipt.id && submission?.claim === receipt.claim : false,
     judgeAgain: async (_, judge) => [(await judge(submission as Submission)).verdict, []],

@@ -57,7 +57,7 @@ const answerToReview: Finding = {
 };
 
 const answerInOldWords: Finding = {
-  code: "answer-needs-review",
+  code: "wording-needs-review",
   message:
     "The proof is correct for an earlier wording of the problem, but its answer does not fit today's wording as it is written. A person must judge whether it answers today's question.",
 };
@@ -92,10 +92,7 @@ export async function judgeProof(calls: Calls, policy: Policy, attempt: ProofAtt
   if (standsFor && asksForAnswer && !isDataAnswer(answer) && isMisfit) {
     const alone = await judgeProof(calls, policy, { ...attempt, standsFor: undefined });
     if (alone.verdict.status !== "accepted" && alone.verdict.status !== "needs-review") return alone;
-    const findings = [
-      { ...answerInOldWords },
-      ...alone.verdict.findings.filter(({ code }) => code !== answerInOldWords.code),
-    ];
+    const findings = [{ ...answerInOldWords }, ...alone.verdict.findings];
     return { ...alone, verdict: { ...alone.verdict, status: "needs-review", findings } };
   }
 

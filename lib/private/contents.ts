@@ -18,7 +18,8 @@ import type { Keys } from "./keys.ts";
 /** The receipt of a refusal stays small. Only a verdict that is longer than this when compressed is cut. */
 const maxRefusalCharacters = 56 * 1024;
 
-const asksForReading = (code: string): boolean => code === "answer-needs-review" || code === "definition-needs-review";
+const asksForReading = (code: string): boolean =>
+  ["answer-needs-review", "definition-needs-review", "wording-needs-review"].includes(code);
 
 /** For the judge and the author, and for the reviewers if they are asked to read it. A refused proof is not kept. */
 export async function lockContents(

@@ -5,7 +5,8 @@ import type { Submission } from "../problems/template.ts";
 /** A code that is not listed is shown as `withheld`, since the process that ran the proof can make one up. */
 // biome-ignore format: a table of words
 const publicCodes = new Set<FindingCode>([
-  "answer-needs-review", "definition-needs-review", "answer-missing", "bad-answer", "malformed-answer", "wrong-answer",
+  "answer-needs-review", "definition-needs-review", "wording-needs-review",
+  "answer-missing", "bad-answer", "malformed-answer", "wrong-answer",
   "edit-outside-body", "text-after-proof", "bad-import", "banned-token", "metaprogram", "syntax-error", "empty-proof",
   "lean-error", "hole-missing", "uses-sorry", "forbidden-axiom", "signature-mismatch", "kernel-rejected", "too-large", "stale-statement",
   "time-limit", "memory-limit", "stack-limit", "output-limit", "kernel-limit", "process-limit",

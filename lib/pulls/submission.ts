@@ -46,7 +46,9 @@ export async function judgeFile(context: PullContext, file: Passed, secret = fal
 }
 
 function answerNotice({ verdict, submission }: Receipt): Finding[] {
-  const isReviewed = verdict.findings.some(({ code }) => code === "answer-needs-review");
+  const isReviewed = verdict.findings.some(
+    ({ code }) => code === "answer-needs-review" || code === "wording-needs-review",
+  );
   return isReviewed && submission ? [notice("answer-given", `The answer is:\n${submission.answer}`)] : [];
 }
 

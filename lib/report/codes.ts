@@ -108,6 +108,7 @@ const exhausted = {
 const needsReview = {
   "answer-needs-review": "The answer is more than plain data.",
   "definition-needs-review": "A filled definition is more than plain data.",
+  "wording-needs-review": "The answer was written for an earlier wording, and does not fit today's as it stands.",
   "kernel-needs-review": "Only a Lean with known soundness faults checked the proof.",
   "review-required": {
     means: "Approvals are missing.",

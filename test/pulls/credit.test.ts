@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { rewordingOf } from "../../lib/curate/rewording.ts";
@@ -128,7 +128,9 @@ test("a proof of an earlier wording passes only if the checker finds that it ask
   expect(await judged(asking("a", 1), asking("a", 2), { answer: "1" })).toBe("rejected stale-statement");
   const doubling = (name) => `theorem a (${name} : Nat) : (answer(sorry) : Nat) = 2 * ${name}`;
   expect(await judged(doubling("n"), doubling("n"), { answer: "2 * n" })).toBe("needs-review answer-needs-review");
-  expect(await judged(doubling("n"), doubling("m"), { answer: "2 * n" })).toBe("needs-review answer-needs-review");
+  expect(await judged(doubling("n"), doubling("m"), { answer: "2 * n" })).toBe(
+    "needs-review wording-needs-review answer-needs-review",
+  );
   expect(await judged(doubling("n"), doubling("m"), { answer: "3 * n" })).toBe("rejected lean-error");
   judge.close();
 });
@@ -141,6 +143,14 @@ test("what a problem gives of a definition is a part of its meaning", async () =
   const others = [posed("sorry"), posed("(sorry, 4)"), posed("(five, sorry)"), posed("(sorry, five)", "def five := 4")];
   const keeps = async (next) => (await rewordingOf(judge, old, next, new Date().toISOString())) !== undefined;
   expect(await keeps(posed("\n  (sorry, V)", "def V := 5"))).toBe(true);
+  const inHelper = (above, k) =>
+    challengeProblem(
+      "p",
+      `${above}def f : Nat → Nat\n  | 0 => 1\n  | ${k} + 1 => f ${k} + sorry\ntheorem t : f 1 = 2 := sorry`,
+    );
+  expect(
+    await rewordingOf(judge, inHelper("", "n"), inHelper("/-- Doc. -/\n", "m"), new Date().toISOString()),
+  ).toBeDefined();
   expect(await Promise.all(others.map(keeps))).toEqual([false, false, false, false]);
   judge.close();
 });
@@ -179,6 +189,28 @@ test("a held result is cleared under today's rule for reviews", async () => {
     await repo.run(["reverify", "--record"]);
     expect(await ranking(repo)).toEqual(credited);
   }
+});
+
+test("an answer in an earlier wording's names replays, and only a review gives it credit", async () => {
+  const more = { lean_preamble: plainAnswerSyntax, reviewAnswers: false };
+  const posed = (name) => problemOf("p", `theorem t (${name} : Nat) : ${name} + ${name} = answer(sorry)`, more);
+  const repo = new TestRepo([posed("a")]);
+  const head = repo.branch(proofOf(posed("a"), "omega", { answer: "2 * a" }));
+  repo.commit(TestRepo.filesOf({ ...posed("z"), prize }));
+  expect(outcome((await pr(repo, head, "--record")).lines[0])).toBe(
+    "needs-review wording-needs-review kernel-needs-review",
+  );
+  const receipt = join(scratchFolder(), "receipt.json");
+  writeFileSync(
+    receipt,
+    repo.git("show", `proofgate-ledger:${repo.git("ls-tree", "-r", "--name-only", "proofgate-ledger", "receipts")}`),
+  );
+  expect((await repo.run(["replay", receipt])).lines).toMatchObject([{ reproduced: true }]);
+  repo.commit(TestRepo.filesOf(posed("z")));
+  await repo.run(["reverify", "--record"]);
+  expect(await ranking(repo)).toEqual([]);
+  await pr(repo, head, "--record", "--approved-by", "m");
+  expect(await ranking(repo)).toEqual(["solver-a 1"]);
 });
 
 test("one run clears a held proof of an earlier wording, also on other pins", async () => {
