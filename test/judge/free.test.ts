@@ -11,6 +11,7 @@ const [easy, hard] = [`${comm} := sorry`, "def Hard : Prop := 1 = 2\ntheorem t :
 const tree = `inductive Tree | leaf | node (l r : Tree)
 def Tree.size : Tree → Nat | leaf => 0 | node l r => l.size + r.size + 1`;
 const treeClaim = "theorem t (l r : Tree) : l.size < (Tree.node l r).size";
+const power = "theorem t (a b c d : Int) : (a+b+c+d)^6 = (d+c+b+a)^3 * (a+c+b+d)^3 ∧ 1 < 2";
 const built = "def built : Lean.TSyntax `tactic := ⟨.missing⟩";
 const forged = `import Lean
 open Lean in
@@ -34,6 +35,8 @@ const cases = {
   "1.odd-id": [easy, `import problems.«1.odd-id».A\n${comm} := swap a b`, "accepted", { "A.lean": "theorem swap (a b : Nat) : a + b = b + a := by omega" }],
   cites: ["theorem u (a : Nat) : a + 1 = 1 + a := sorry", "import problems.files.Proof\ntheorem u (a : Nat) : a + 1 = 1 + a := t a 1", "accepted"],
   macros: [easy, `syntax "by_cases_of " term,* : tactic\nmacro_rules | \`(tactic| by_cases_of $xs,*) => \`(tactic| simp only [$[$xs:term],*])\nmacro "lemma " n:ident " : " t:term " := " p:term : command => \`(theorem $n : $t := $p)\nlemma one : 1 = 1 := rfl\n${comm} := by by_cases_of Nat.add_comm`, "accepted"],
+  // Lean needs half of this limit. In one thread the kernel's work would count too, and take more than twice it.
+  near_the_heartbeat_limit: [`${power} := sorry`, `set_option maxHeartbeats 2600\n${power} := by\n  constructor\n  · grind\n  · simp`, "accepted"],
   big_literal: ["theorem t : ∃ n : Nat, n = 3 ^ 200000 := sorry", "set_option exponentiation.threshold 200000 in\ntheorem t : ∃ n : Nat, n = 3 ^ 200000 := by simp only [Nat.reducePow]; exact ⟨_, rfl⟩", "accepted"],
 
   macro_with_code: [easy, `macro "go" : tactic => do \`(tactic| omega)\n${comm} := by go`, "rejected metaprogram"],
