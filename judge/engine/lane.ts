@@ -1,5 +1,4 @@
 import type { Supervised } from "../sandbox/supervisor.ts";
-import { digestOf } from "../shared/digest.ts";
 import { mebibyte } from "../shared/text.ts";
 import type { Assignment, Worker } from "../toolchain/worker.ts";
 import type { Workspace } from "../toolchain/workspace.ts";
@@ -41,7 +40,7 @@ export class Lane {
   keep<W extends Worker>(role: string, owner: string, assignment: Assignment, start: () => W): W {
     if (this.haltedBy) throw this.haltedBy;
     const { header, program, limits, snapshot } = assignment;
-    const key = digestOf([header.key, program.id, limits.memoryMB, snapshot?.id ?? null, owner]);
+    const key = JSON.stringify([header.key, program.id, limits.memoryMB, snapshot?.id ?? null, owner]);
     const inRole = this.alive().filter(({ kept }) => kept?.role === role);
     const known = inRole.find(({ kept }) => kept?.key === key);
     if (known?.kept) {

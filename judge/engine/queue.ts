@@ -33,17 +33,23 @@ class AffinityQueue<T> {
   private choose(mine: Affinity | undefined, others: Affinity[]): Affinity | undefined {
     if (mine && this.has(mine)) return mine;
     let shared: Affinity | undefined;
-    for (const candidate of this.candidates(mine?.family)) {
+    for (const candidate of this.candidates(mine?.family, others)) {
       if (!others.some(({ group }) => group === candidate.group)) return candidate;
       shared ??= candidate;
     }
     return shared;
   }
 
-  private *candidates(preferred: string | undefined): Generator<Affinity> {
-    if (preferred !== undefined)
-      for (const group of this.families.get(preferred)?.keys() ?? []) yield { family: preferred, group };
-    for (const [family, groups] of this.families) for (const group of groups.keys()) yield { family, group };
+  /** The lane's own family comes first. Then come those that no other lane has, so that each is loaded only once. */
+  private *candidates(own: string | undefined, others: Affinity[]): Generator<Affinity> {
+    if (own !== undefined) yield* this.groupsOf(own);
+    for (const family of this.families.keys())
+      if (!others.some((other) => other.family === family)) yield* this.groupsOf(family);
+    for (const { family } of others) yield* this.groupsOf(family);
+  }
+
+  private *groupsOf(family: string): Generator<Affinity> {
+    for (const group of this.families.get(family)?.keys() ?? []) yield { family, group };
   }
 }
 

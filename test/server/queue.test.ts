@@ -36,6 +36,15 @@ test("one request's work is grouped; another's goes ahead for its group only whi
   expect(order(queueOf("a1x a2y a3x").queue, false)).toBe("a1x a2y a3x");
 });
 
+test("a lane that must load other imports takes those that no other lane has", () => {
+  const queue = new FairQueue();
+  const jobs = ["a1", "a2", "b1"].map((group) => ({ client: { account: "", request: "" }, family: group[0], group }));
+  for (const job of jobs) queue.add(job);
+  const other = queue.take(undefined, [], false);
+  const next = () => queue.take(undefined, [other], false).group;
+  expect([other.group, next(), next()]).toEqual(["a1", "b1", "a2"]);
+});
+
 test("a job that is removed is never handed out, and nothing is kept of its client", () => {
   const { queue, jobs } = queueOf("a1x a1y b2x");
   queue.remove(jobs[0]);
