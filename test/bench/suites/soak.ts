@@ -19,7 +19,7 @@ function attemptAt(index, seed) {
   const wrong = [
     pair(statement, `exact Nat.le_add_left a ${index}`),
     pair(statement, "sorry"),
-    { ...pair(statement, ""), solution: pair(`(a : Nat) : a ≤ a + ${n + 1}`, "exact Nat.le_add_right _ _").solution },
+    { ...pair(statement, ""), solution: pair("(a : Nat) : a ≤ a", "exact Nat.le_refl _").solution },
   ];
   if (index % 4 === 3) return [wrong[index % 3], "rejected"];
   return [pair(statement, index % 32 === 0 ? "omega" : `exact Nat.le_add_right a ${n} -- ${index}`), "accepted"];
