@@ -1,2 +1,0 @@
-import { createRequire as createRequireForBundle } from "node:module"; const require = createRequireForBundle(import.meta.url);
-import{t as i}from"./chunk-XI6CORUY.mjs";import{b as r,f as o}from"./chunk-SS6UQ4IB.mjs";async function g(e,n={},t=r(e)){let{policy:s,toolchain:a,usesLake:d}=await o(t);return new i({...n,repo:e,policy:s,toolchain:a,lakeProject:d?e:void 0,confirm:n.confirm??!1})}export{g as a};

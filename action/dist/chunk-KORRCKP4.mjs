@@ -1,0 +1,2 @@
+import { createRequire as createRequireForBundle } from "node:module"; const require = createRequireForBundle(import.meta.url);
+import{t as i}from"./chunk-WFENYAVC.mjs";import{b as o,f as r}from"./chunk-SS6UQ4IB.mjs";async function g(e,n={},t=o(e)){let{policy:s,toolchain:a,usesLake:d}=await r(t);return new i({...n,repo:e,policy:s,toolchain:a,lakeProject:d?e:void 0,confirm:n.confirm??!1})}export{g as a};
