@@ -79,8 +79,10 @@ private partial def isOpen (env : Environment) : Expr → Bool
           (value.getAppArgs.extract info.numParams).all (isOpen env)
       | _ => false
 
+/-- The type of a `match` is `Prop` only once it is reduced. -/
 private def isProof (env : Environment) (info : ConstantInfo) : Bool :=
-  (Kernel.check env {} info.type).toOption.any fun sort => sort.isSort && sort.sortLevel!.isAlwaysZero
+  let sort := (Kernel.check env {} info.type >>= Kernel.whnf env {}).toOption
+  (info matches .thmInfo _) || sort.any fun sort => sort.isSort && sort.sortLevel!.isAlwaysZero
 
 private def Found.isPartlyGiven (env : Environment) (found : Found) : Bool :=
   found.head.isSome && !isProof env found.info && !(found.info.value?.any (isOpen env))

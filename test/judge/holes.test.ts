@@ -45,6 +45,8 @@ const cases = {
   comma_in_a_string: ["def p : String × Nat := (sorry, sorry)\ntheorem spec : p.2 = 1 := sorry", ['"a, b"', "1", "rfl"], "accepted"],
   opaque_on_a_hole: ["def n : Nat := sorry\nopaque o : Nat := match n with | 0 => 1 | _ + 1 => 2\ntheorem spec : o + n = n + o := sorry", ["match 1 with | 0 => 1 | _ + 1 => 2", "Nat.add_comm _ _"], review],
   proof_as_definition: ["def spec : 1 < 2 := sorry", ["by decide"], "accepted"],
+  match_as_theorem: ["theorem spec : match 1 with | 0 => False | _ + 1 => True := sorry", ["trivial"], "accepted"],
+  match_as_definition: ["def spec : match 1 with | 0 => False | _ + 1 => True := sorry", ["id trivial"], "accepted"],
   universes: ["def T.{u, v} (α : Type v) (β : Type u) : Type max u v := sorry\ntheorem spec : Nonempty (T Nat Nat) := sorry", ["α × β", "⟨(0, 0)⟩"], review],
 
   data_list: [value("List (Int × Option Bool)"), ["[(-1, some true), (2, none)]", "rfl"], "accepted"],
