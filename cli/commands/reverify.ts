@@ -26,11 +26,13 @@ interface ReverifyOptions extends BatchOptions {
   record?: boolean;
 }
 
-/** Appends to the ledger what `--record` finds. A problem's failure stops only its own records, and goes into `failures`. */
-async function recordAll(judge: Judge, git: Git, ids: string[], failures: Map<string, unknown>): Promise<void> {
+/** Appends to the ledger what `--record` finds. Returns each problem's failure, which stops only its own records. */
+async function recordAll(judge: Judge, git: Git, before: History, ids: string[]): Promise<Map<string, unknown>> {
   const tree = workingTree(judge.options.repo);
+  const failures = new Map<string, unknown>();
+  let current: History | undefined = before;
   const append = async (find: (history: History, problem: Problem) => Promise<LedgerEntry[]>): Promise<number> => {
-    const history = await History.read(git, await judgeKeys(judge.options.repo));
+    const history = current ?? (await History.read(git, await judgeKeys(judge.options.repo)));
     const found = ids.map(async (id) => {
       try {
         return await find(history, await loadProblem(tree, id));
@@ -41,6 +43,7 @@ async function recordAll(judge: Judge, git: Git, ids: string[], failures: Map<st
     });
     const entries = (await Promise.all(found)).flat();
     await appendToLedger(git, entries);
+    current = entries.length === 0 ? history : undefined;
     return entries.length;
   };
   // A cleared result has a new receipt, which the later steps must see.
@@ -50,6 +53,7 @@ async function recordAll(judge: Judge, git: Git, ids: string[], failures: Map<st
   const rewordings = await append((history, problem) => missedRewordings(judge, git, history, problem));
   await append(async (history, problem) => (await history.examinations(problem)).map(examinationEntry));
   printProgress(`Rewordings recorded: ${rewordings}. Results that no longer need review: ${cleared}.`);
+  return failures;
 }
 
 async function reverify(args: string[], options: ReverifyOptions): Promise<void> {
@@ -63,10 +67,9 @@ async function reverify(args: string[], options: ReverifyOptions): Promise<void>
 
   // Lake's progress would name the libraries that a private proof imports.
   await withJudge({ ...options, quiet: ids.some(hasPrivate) }, async (batch, judge) => {
-    const failures = new Map<string, unknown>();
-    if (record) await recordAll(judge, git, ids, failures);
+    const failures = record ? await recordAll(judge, git, history, ids) : undefined;
     const reverifyOne = async (id: string): Promise<(Verdict | Reverified)[]> => {
-      if (failures.has(id)) throw failures.get(id);
+      if (failures?.has(id)) throw failures.get(id);
       // A journal would keep a private proof's findings on disk.
       return reverifyProblem(hasPrivate(id) ? judge : batch, history, await loadProblem(tree, id));
     };

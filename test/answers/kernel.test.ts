@@ -145,6 +145,38 @@ test.each([
   expect(await judge.judge(spec, answer)).toMatchObject({ status: "accepted" });
 });
 
+test.each([
+  [
+    { kind: "evaluate", expression: "(-3)**5 // 7 % 4 - (2 and -3) * (0 or -5)**2" },
+    76,
+    "459215e875e7b52e7d67cc1fc1ec0e9460ec65ec08ff4e249c9e9c317c50ae6d",
+  ],
+  [
+    { kind: "sum", expression: "x * (x - 2) // 3", start: -7, stop: 8 },
+    90,
+    "e386d4a3e21c85df936861e06f9bf5f0b71e1bc8e21ecdade8e849f0078025b2",
+  ],
+  [
+    { kind: "maximum", expression: "x*x - 14*x + 60", start: 0, stop: 20 },
+    19,
+    "3b978f91a2ef960babd195a9705adddb39ba0f3506f54c2256f81a340300796d",
+  ],
+  [
+    { kind: "sequence", expression: "(-x)**3", start: -1, stop: 2 },
+    [1, 0, -1],
+    "a95f39a6d6b8a53885c288ec29a9f2d02458ce7578336ded7d33da02025be3bb",
+  ],
+  [
+    { kind: "pairs", expression: "x*y == -6", x: [-2, 0], y: [0, 4] },
+    { count: 1, pairs: [[-2, 3]] },
+    "a38263aec718b30ace006cd6ee549fce68ab44968fd5b99ecafcb2b53e232d5f",
+  ],
+])("%j has the signature that release 0.1.0 put in receipts", async (spec, answer, signature) => {
+  const submission = { claim: "answer", body: JSON.stringify(answer) };
+  const { verdict } = await engine.judge({ problem: { id: "p", kind: "answer", spec }, submission, submitter: "a" });
+  expect(verdict).toMatchObject({ status: "accepted", axioms: [], signature });
+});
+
 const congruence = over("minimum", "x%7 == 3 and x%5 == 2", 0, 100);
 const relation = { kind: "pairs", expression: "x < y and x+y == 4", x: [0, 5], y: [0, 5] };
 const listing = (count, ...pairs) => ({ count, pairs });

@@ -64,7 +64,7 @@ describe.each(formats)("what was stored in %s", (name) => {
     const { findings, signature } = value.verdict;
     const status = findings.some(({ code }) => code === "kernel-needs-review") ? "accepted" : value.verdict.status;
     expect({ code, lines }).toMatchObject({ code: 0, lines: [{ status, reproduced: true }] });
-    if (value.posed.kind !== "answer") expect(lines[0].signature).toBe(signature);
+    if (name !== "format-1-large-answer") expect(lines[0].signature).toBe(signature);
   });
 });
 
