@@ -107,7 +107,7 @@ private partial def term (value : Expr) : M Nat := do
       entry 2 'c' ((← constantName used) :: counted (← (← reordered used levels).mapM level))
     | .app function argument =>
       -- A `sorry` carries its position, which is no part of its meaning.
-      if (← read).meaningOnly && function.isAppOf ``sorryAx then term function
+      if (← read).meaningOnly && isPlacedSorry value then term function
       else entry 2 'a' [← term function, ← term argument]
     | .lam _ type body _ => entry 2 'f' [← term type, ← term body]
     | .forallE _ type body _ => entry 2 'p' [← term type, ← term body]

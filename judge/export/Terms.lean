@@ -60,4 +60,7 @@ def localConstants (constants : ConstMap) : Array ConstantInfo :=
 def levelsInUse (constant : ConstantVal) : List Name :=
   ((collectLevelParams {} constant.type).params.toList ++ constant.levelParams).eraseDups
 
+/-- A `sorry` as Lean elaborates it: applied to its position, and to nothing else. -/
+def isPlacedSorry (term : Expr) : Bool := term.isAppOfArity ``sorryAx 3 && (Meta.isLabeledSorry? term).isSome
+
 end Proofgate

@@ -71,7 +71,7 @@ private def resolve (audit : IO.Ref Audit) (env : Kernel.Environment) (constants
 private partial def isOpen (env : Environment) : Expr → Bool
   | .lam _ _ body _ | .letE _ _ _ body _ | .mdata _ body => isOpen env body
   | value =>
-    if value.isAppOf ``sorryAx then true
+    if value.isAppOfArity ``sorryAx 2 || isPlacedSorry value then true
     else if value.isAppOfArity ``Id.run 2 || (value.isAppOfArity ``Pure.pure 4 && value.getAppArgs[0]!.isConstOf ``Id) then isOpen env value.appArg!
     else match value.getAppFn.constName?.bind (env.find? ·) with
       | some (.ctorInfo info) =>

@@ -39,6 +39,7 @@ const cases = {
   given_pure: ["def w : Option Nat := pure sorry\ntheorem spec : w.isSome := sorry", ["1", "rfl"], review, { reviewAnswers: false }],
   given_function: ["def w : Nat := Id.run (α := Nat → Nat) (fun n => 2 * n) sorry\ntheorem spec : w = 2 := sorry", ["1", "rfl"], review, { reviewAnswers: false }],
   given_by_constructor: ["def w : Nat → Nat × Nat := Prod.mk sorry\ntheorem spec : (w 2).2 = 2 := sorry", ["1", "rfl"], review, { reviewAnswers: false }],
+  given_argument: ["def w (n : Nat) : Nat := (sorry : Nat → Nat) n\ntheorem spec : w 1 = 1 := sorry", ["id", "rfl"], review, { reviewAnswers: false }],
   open_do: ["def w : Nat := Id.run do\n  return sorry\ntheorem spec : w = 1 := sorry", ["1", "rfl"], "accepted", { reviewAnswers: false }],
   given_sibling: ["mutual\ndef a : Nat := sorry\ndef b : Nat := a + 1\nend\ntheorem spec : a < b := sorry", ["1", "by decide"], review, { reviewAnswers: false }],
   open_instance: ["structure S where\n  n : Nat\ninstance : Add S where\n  add a _ := sorry\ntheorem spec (a : S) : a + a = a := sorry", ["a", "rfl"], "accepted", { reviewAnswers: false }],

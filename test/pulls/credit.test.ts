@@ -151,6 +151,8 @@ test("what a problem gives of a definition is a part of its meaning", async () =
   expect(
     await rewordingOf(judge, inHelper("", "n"), inHelper("/-- Doc. -/\n", "m"), new Date().toISOString()),
   ).toBeDefined();
+  const applied = (to) => posed(`((sorry : Nat → Nat) ${to}, five)`);
+  expect(await rewordingOf(judge, applied(1), applied(0), new Date().toISOString())).toBeUndefined();
   expect(await Promise.all(others.map(keeps))).toEqual([false, false, false, false]);
   judge.close();
 });
